@@ -1,0 +1,17 @@
+"""Hand the fields that live in settings.ini to setuptools."""
+
+from configparser import ConfigParser
+from pathlib import Path
+
+from setuptools import setup
+
+parser = ConfigParser()
+parser.read(Path(__file__).with_name("settings.ini"), encoding="utf-8")
+settings = parser["DEFAULT"]
+
+setup(
+    author=settings["author"],
+    keywords=settings["keywords"].split(),
+    install_requires=settings["requirements"].split(),
+    extras_require={extra: settings[f"{extra}_requirements"].split() for extra in ("slurm", "dev", "peers")},
+)
