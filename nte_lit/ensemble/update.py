@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['NEARBY', 'NTE']
 
-# %% ../../nbs/ensemble/01_update.ipynb #4495b691
+# %% ../../nbs/ensemble/01_update.ipynb #0e1b6f4d
 import warnings
 from collections.abc import Mapping
 from typing import Any
@@ -19,12 +19,12 @@ from ..core.storage import digest
 from . import workers
 from .evidence import Evidence, SeedNetwork, require_same_experts
 from .experts import TangentEnsemble
-from .posterior import Posterior, gains, starting_point
+from .posterior import BITS, Posterior, gains, starting_point
 from ..tangent.gradients import full_precision
 from ..tangent.series import FLOOR, log_likelihood
 from ..tangent.trace import Trace
 
-# %% ../../nbs/ensemble/01_update.ipynb #dcd7fe57
+# %% ../../nbs/ensemble/01_update.ipynb #9dad5b3e
 NEARBY = 1e-3  # ε of the seed W − ε·Δ that stands in for the origin
 
 
@@ -86,8 +86,8 @@ class NTE(Learner):
         self._fixed.update(
             sum=self._placed(evidence.sums["log_likelihood"], torch.float64), n_examples=evidence.n_examples
         )
-        self._posterior.log_mass.copy_(self._fixed["prior"])
-        self._update(self._scratch.copy_(self._fixed["sum"]))
+        torch.add(self._fixed["prior"], self._fixed["sum"], alpha=self.beta * BITS, out=self._scratch)
+        self._update()
 
     def _step(self, x: Inputs, y: Tensor, classes: list[int] | None) -> Tensor:
         self._follow_weights()
@@ -105,28 +105,31 @@ class NTE(Learner):
         if self._fixed:
             self._fixed["sum"] += self._scratch
             self._fixed["n_examples"] += n
-        self._update(self._scratch)
+        if self._fixed or self.distributed:
+            torch.add(self._posterior.log_mass, self._scratch, alpha=self.beta * BITS, out=self._scratch)
+        self._update()
         self.saturated += floored
         return loss.to(self._precision)
 
     def _weigh(self, x: Inputs, y: Tensor, classes: list[int] | None) -> tuple[Tensor, int]:
-        "Leave the batch's log-likelihood in the scratch space; return the loss and the floor count."
+        "Fill the scratch space with the batch's evidence, or if no one needs that, with the next log₂|Δ| at once."
         if not len(y):
             return self._scratch.zero_().new_zeros(()), 0
         trace = self._network.trace(x) if self._fixed else Trace(self.model, x, training=True)
         loss, gradients = trace.loss_gradients(y, classes)
         require_finite_step(loss)
         signs, out = unflatten(self._posterior.sign, self._parameters), unflatten(self._scratch, self._parameters)
+        start = None if self._fixed or self.distributed else unflatten(self._posterior.log_mass, self._parameters)
         with full_precision(self._device):
-            floored = log_likelihood(gradients, self.eta, signs, out)
+            floored = log_likelihood(gradients, self.eta, signs, out, start, self.beta * BITS if start else 1)
         if not self._fixed and len(y) > 1 and any(layer.training for layer in batch_norms(self.model)):
             with torch.no_grad():
                 logits_of(self.model, trace.x)  # updates the running statistics
         return loss, floored
 
-    def _update(self, evidence: Tensor) -> None:
+    def _update(self) -> None:
         clips = {} if self.clip is None else {name: self.clip for name in self._parameters if name not in self._gains}
-        self._posterior.update(evidence, self.beta, self._parameters, clips)
+        self._scratch = self._posterior.adopt(self._scratch, self._parameters, clips)
         self._written = checksums(self._parameters.values())
 
     def _start(self, seed_point: str | Mapping[str, Tensor]) -> None:
@@ -177,7 +180,8 @@ class NTE(Learner):
 
     def _restore(self, state: dict[str, Any]) -> None:
         state = self._placed(state, torch.float64 if state["fixed"] else self._precision)
-        self._posterior = Posterior(state["log_mass"], state["sign"].to(state["log_mass"]), state["z"], state["seeds"])
+        sign = state["sign"].to(state["log_mass"])
+        self._posterior = Posterior(state["log_mass"], state["offset"], sign, state["z"], state["seeds"])
         self._fixed, self._written, self.saturated = state["fixed"], state["written"], state["saturated"]
         if self._fixed:
             self._network = SeedNetwork(self.model, state["network"])

@@ -32,7 +32,7 @@ def whiten(kernels: Tensor, jitter: float) -> tuple[Tensor, float]:
             return torch.linalg.solve_triangular(factors, eye, upper=False), float(jitters.max())
         jitters[failed > 0] *= 10
 
-# %% ../../nbs/fromp/03_regulariser.ipynb #86dfd916
+# %% ../../nbs/fromp/03_regulariser.ipynb #e149721c
 class FROMP(Descent):
     "Functional regularisation of the memorable past (Pan et al. 2020)."
 
@@ -71,9 +71,9 @@ class FROMP(Descent):
         if not self._memory or not self.tau:
             return super()._penalty()
         change = (self._probabilities(self._memory) - self._prior["p"]).flatten()
-        if self._prior["whiteners"] is not None:
+        if (whiteners := self._prior["whiteners"]) is not None:
             with torch.autocast(self._device.type, enabled=False):
-                change = change[self._prior["index"]][:, None] @ self._prior["whiteners"].mT
+                change = change.index_select(0, self._prior["index"]).view(len(whiteners), 1, -1) @ whiteners.mT
         return self.tau / 2 * change.square().sum()
 
     def _probabilities(self, memory: Memory) -> Tensor:
@@ -109,7 +109,7 @@ class FROMP(Descent):
         )
         what, advice = f"{len(index)} kernels on {size:,} points", 'Lower n_memory, or use kernel="identity".'
         require_memory(n_bytes, what, advice, self._device)
-        return torch.zeros(len(index), size, size, dtype=self._precision, device=self._device), torch.stack(index)
+        return torch.zeros(len(index), size, size, dtype=self._precision, device=self._device), torch.cat(index)
 
     def _fill_blocks(self, whiteners: Tensor, memory: Memory, tasks: list[dict], curvature: dict[str, Tensor]) -> float:
         sigma = {name: 1 / (h + self.prior_precision) for name, h in curvature.items()}

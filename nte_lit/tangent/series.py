@@ -15,7 +15,7 @@ from ..core.batches import slices
 from ..core.learner import require_finite_step
 from .gradients import CHUNK, Gradients, dense_blocks
 
-# %% ../../nbs/tangent/05_series.ipynb #a85f1cef
+# %% ../../nbs/tangent/05_series.ipynb #2ac5d3f0
 FLOOR = 1e-6  # the least likelihood that one example can give an expert
 
 
@@ -25,7 +25,9 @@ def sum_of_logs(v: Tensor) -> tuple[Tensor, int]:
     require_finite_step(high - low)
     floored = int((v <= FLOOR - 1).sum()) if low <= FLOOR - 1 else 0
     reach = max(-low, high)
-    while len(v) % 2 == 0 and reach < 0.2:  # (1 + a)(1 + b) = 1 + (a + ab + b) halves the logarithms
+    while (
+        len(v) % 2 == 0 and reach < 0.2 and v.numel() > 4096
+    ):  # (1 + a)(1 + b) = 1 + (a + ab + b) halves the logarithms
         a, b = v.chunk(2)
         v, reach = a.addcmul_(a, b).add_(b), reach * (2 + reach)
     logs = v.log1p_() if not floored else v.clamp_(min=-1).log1p_().clamp_(min=math.log(FLOOR))
@@ -45,67 +47,84 @@ def term_counts(r: list[float], tolerance: float) -> list[int]:
             return counts
         counts.append(needed)
 
-# %% ../../nbs/tangent/05_series.ipynb #33113370
+# %% ../../nbs/tangent/05_series.ipynb #19419ad0
+def _power(x: Tensor, m: int) -> Tensor:
+    "xᵐ for m ≥ 2, by squaring: `pow` is far slower beyond cubes."
+    if m < 4:
+        return x.pow(m)
+    square = _power(x, m // 2).square_()
+    return square.mul_(x) if m % 2 else square
+
+
 class Series:
     "The sums Σ_k (η·g_k)^m / m for gradients g_k = δ_k a_kᵀ, as matrix products."
 
     def __init__(self, delta: Tensor, a: Tensor, eta: float) -> None:
-        size = a.abs().amax(1, keepdim=True)
-        r, order = (eta * delta.abs().amax(1) * size[:, 0]).sort(descending=True)
+        size = a.abs().amax(1)
+        r, order = (delta.abs().amax(1) * size).mul_(eta).sort(descending=True)
         listed = r.tolist()
         require_finite_step(sum(listed))
         n_direct = bisect_left(listed, True, key=lambda r_k: r_k <= DIRECT_ABOVE)
-        self.counts = term_counts(listed[n_direct:], TOLERANCE[delta.dtype])
-        # Scaled so that |u| ≤ r and |v| ≤ 1: no power overflows.
-        size = size[order].clamp_(min=torch.finfo(a.dtype).tiny)
-        u, v = delta.index_select(0, order).mul_(size * eta), a.index_select(0, order).div_(size)
-        self.u, self.v, self._direct = u[n_direct:], v[n_direct:], (u[:n_direct], v[:n_direct])
+        self._counts = term_counts(listed[n_direct:], TOLERANCE[delta.dtype])
+        self._first = delta * eta, a
+        self._direct = [factor[order[:n_direct]] for factor in self._first] if n_direct else None
+        if n_direct:
+            self._first[0][order[:n_direct]] = 0
+        if len(self._counts) > 1:  # the examples that need more, scaled so that |u| ≤ r and |v| ≤ 1: no power overflows
+            rows = order[n_direct : n_direct + self._counts[1]]
+            size = size[rows, None]
+            self._scaled = self._first[0].index_select(0, rows).mul_(size), a.index_select(0, rows).div_(size)
 
-    def add(self, out: Tensor, first: int, alpha: float = 1, keep: bool = True) -> None:
-        "Add `alpha` times the odd terms (`first` = 1) or the even ones (2) to `out`. Without `keep`, overwrite it."
-        for u, v in self._stacks(first):
-            out.addmm_(u.T, v, alpha=alpha, beta=int(keep))
-            keep = True
+    def add(self, out: Tensor, odd: bool, alpha: float = 1, keep: bool = True) -> None:
+        "Add `alpha` times the odd or the even terms to `out`. Without `keep`, overwrite it."
+        out = out.view(self._first[0].shape[1], -1)
+        stack = [self._first] if odd else []
+        for m in range(3 if odd else 2, len(self._counts) + 3, 2):
+            last = m > len(self._counts)
+            if not last:
+                u, v = (factor[: self._counts[m - 1]] for factor in self._scaled)
+                stack.append((_power(u, m).div_(m), _power(v, m)))
+            if stack and (last or sum(len(u) for u, _ in stack) > 512):  # few products, in bounded memory
+                u, v = stack[0] if len(stack) == 1 else map(torch.cat, zip(*stack))
+                out.addmm_(u.T, v, alpha=alpha, beta=int(keep))
+                stack, keep = [], True
 
     def direct(self) -> Iterator[Tensor]:
         "η·g for the examples that the series leaves out, a few at a time."
-        u, v = self._direct
-        for rows in slices(len(u), CHUNK // (u.shape[1] * v.shape[1])):
-            yield (u[rows, :, None] * v[rows, None, :]).flatten(1)
+        if self._direct:
+            u, v = self._direct
+            for rows in slices(len(u), CHUNK // (u.shape[1] * v.shape[1])):
+                yield (u[rows, :, None] * v[rows, None, :]).flatten(1)
 
-    def _stacks(self, first: int) -> Iterator[tuple[Tensor, Tensor]]:
-        "Terms of one parity, stacked into as few products as bounded memory allows."
-        us, vs, u, v = [], [], self.u, self.v
-        for m, n in enumerate(self.counts, start=1):
-            if m > 1:
-                u, v = u[:n] * self.u[:n], v[:n] * self.v[:n]
-            if m % 2 == first % 2:
-                us.append(u / m if m > 1 else u)
-                vs.append(v)
-            if us and (m == len(self.counts) or sum(map(len, us)) >= 512):
-                yield (us[0], vs[0]) if len(us) == 1 else (torch.cat(us), torch.cat(vs))
-                us, vs = [], []
-
-# %% ../../nbs/tangent/05_series.ipynb #b228d53d
-def log_likelihood(gradients: Gradients, eta: float, signs: dict[str, Tensor], out: dict[str, Tensor]) -> int:
-    "Write Σ_k log(1 − η·s∘g_k) into `out`, and return how many likelihoods met the floor."
+# %% ../../nbs/tangent/05_series.ipynb #410b3885
+def log_likelihood(
+    gradients: Gradients,
+    eta: float,
+    signs: dict[str, Tensor],
+    out: dict[str, Tensor],
+    start: dict[str, Tensor] | None = None,
+    scale: float = 1,
+) -> int:
+    "Write start + scale·Σ_k log(1 − η·s∘g_k) into `out`, and return how many likelihoods met the floor."
     floored = 0
 
     def add_directly(name: str, v: Tensor) -> None:
         nonlocal floored
         logs, n = sum_of_logs(v)
-        out[name].view(-1).add_(logs)
+        out[name].view(-1).add_(logs, alpha=scale)
         floored += n
 
     for name, target in out.items():
-        if name not in gradients.outer:
-            target.zero_()
+        base = target.new_zeros(()) if start is None else start[name]
+        if name not in gradients.outer or target.ndim == 1:
+            target.copy_(base)
+            if name in gradients.outer:  # a bias: its gradients are δ itself, too few to be worth a series
+                add_directly(name, gradients.outer[name][0] * (-eta * signs[name]))
             continue
         series = Series(*gradients.outer[name], eta)
-        matrix = target.view(series.u.shape[1], -1)
-        series.add(matrix, 1, alpha=-1, keep=False)
-        target.mul_(signs[name])
-        series.add(matrix, 2, alpha=-1)
+        series.add(target, odd=True, keep=False)
+        torch.addcmul(base, target, signs[name], value=-scale, out=target)
+        series.add(target, odd=False, alpha=-scale)
         for scaled in series.direct():
             add_directly(name, scaled.mul_(signs[name].view(-1)).neg_())
     for name, rows in dense_blocks(gradients):
@@ -126,8 +145,8 @@ def odd_and_even(gradients: Gradients, eta: float, odd: dict[str, Tensor], even:
 
     for name, (delta, a) in gradients.outer.items():
         series = Series(delta, a, eta)
-        series.add(odd[name].view(delta.shape[1], -1), 1)
-        series.add(even[name].view(delta.shape[1], -1), 2)
+        series.add(odd[name], odd=True)
+        series.add(even[name], odd=False)
         for scaled in series.direct():
             add_directly(name, scaled)
     for name, rows in dense_blocks(gradients):
