@@ -36,7 +36,7 @@ def training_logits(model: nn.Module, x: Inputs, n: int) -> Tensor:
     with in_eval(batch_norms(model) if n == 1 else []):
         return logits_of(model, x)
 
-# %% ../../nbs/core/05_descent.ipynb #4fa4ae5b
+# %% ../../nbs/core/05_descent.ipynb #ce130666
 class Descent(Learner):
     "A learner that minimises mean cross-entropy plus `penalty()` with a torch optimiser, made anew for each task."
 
@@ -48,7 +48,7 @@ class Descent(Learner):
         if optimizer is not None and not callable(optimizer):
             raise TypeError("optimizer must be a function of the parameters, such as lambda p: torch.optim.Adam(p)")
         self.clip_norm = None if clip_norm is None else positive("clip_norm", clip_norm)
-        self._make_optimizer = optimizer or partial(torch.optim.Adam, lr=1e-3)
+        self._make_optimizer = optimizer or partial(torch.optim.Adam, lr=1e-3, fused=True)
         self._reset_optimizer()
 
     def penalty(self) -> Tensor:

@@ -16,7 +16,7 @@ from ..core.examples import Examples
 from ..core.limits import positive
 from ..tangent.curvature import gauss_newton_diagonal
 
-# %% ../../nbs/lab/06_baselines.ipynb #0b0e277e
+# %% ../../nbs/lab/06_baselines.ipynb #7bb63187
 class _Plain(Descent):
     _setting_names = ("reset",)
     reset: bool
@@ -45,7 +45,9 @@ class Adam(_Plain):
     "Plain Adam. With `reset`, its moments are emptied between tasks."
 
     def __init__(self, model: nn.Module, lr: float = 1e-3, beta2: float = 0.999, reset: bool = False) -> None:
-        super().__init__(model, partial(torch.optim.Adam, lr=positive("lr", lr), betas=(0.9, _decay("beta2", beta2))))
+        super().__init__(
+            model, partial(torch.optim.Adam, lr=positive("lr", lr), betas=(0.9, _decay("beta2", beta2)), fused=True)
+        )
         self.reset = bool(reset)
 
 # %% ../../nbs/lab/06_baselines.ipynb #bd40f5a4

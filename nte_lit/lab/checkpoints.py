@@ -4,12 +4,15 @@
 __all__ = ['RESULTS_FORMAT', 'tasks_digest', 'model_digest', 'require_same', 'environment', 'write_results', 'read_json',
            'read_results']
 
-# %% ../../nbs/lab/11_checkpoints.ipynb #0c053561
+# %% ../../nbs/lab/11_checkpoints.ipynb #9a904439
 import json
 import platform
 import re
+import subprocess
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib.metadata import version
+from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -66,15 +69,28 @@ def require_same(folder: Path, stored: dict[str, Any], wanted: dict[str, Any]) -
             difference = f"{key} is {stored[key]!r} there and {wanted[key]!r} here"
             raise ValueError(f"{folder} holds a run with other settings ({difference}); choose another folder")
 
-# %% ../../nbs/lab/11_checkpoints.ipynb #0464b094
+# %% ../../nbs/lab/11_checkpoints.ipynb #cee72d7d
+def _commit() -> str | None:
+    "The commit, if the library runs from a git checkout."
+    checkout = Path(str(files("nte_lit"))).parent
+    with suppress(OSError, subprocess.CalledProcessError):
+        if (checkout / ".git").exists() and (checkout / "nbs").exists():
+            command = ["git", "describe", "--always", "--dirty"]
+            return subprocess.run(command, cwd=checkout, capture_output=True, text=True, check=True).stdout.strip()
+    return None
+
+
 def environment(device: torch.device) -> dict[str, Any]:
     "The versions and hardware that a result came from."
-    from nte_lit import __version__
-
     info = Path("/proc/cpuinfo")
     names = re.findall(r"model name\s*: (.*)", info.read_text()) if info.exists() else []
     processor = names[0] if names else platform.processor() or platform.machine()
-    versions = {"nte_lit": __version__, "python": platform.python_version(), "torch": version("torch")}
+    versions = {
+        "nte_lit": version("nte_lit"),
+        "commit": _commit(),
+        "python": platform.python_version(),
+        "torch": version("torch"),
+    }
     hardware = torch.cuda.get_device_name(device) if device.type == "cuda" else processor
     return {"versions": versions, "hardware": hardware, "device": device.type, "threads": torch.get_num_threads()}
 

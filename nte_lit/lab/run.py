@@ -58,7 +58,7 @@ def accuracy_on(learner: Learner, task: Task, batch_size: int = 256) -> float:
         right += int((p.argmax(1).cpu() == y.cpu()).sum())
     return right / len(task.test)
 
-# %% ../../nbs/lab/10_run.ipynb #d3f6f356
+# %% ../../nbs/lab/10_run.ipynb #43443493
 @dataclass
 class _Loop:
     "A run as a list of stages, an epoch or a task boundary each, with all that is needed to resume between them."
@@ -105,6 +105,8 @@ class _Loop:
             elif self.settings["track_laziness"]:
                 self._measure(phase, epoch)
         self.done += 1
+        if self.done == self.n_stages:
+            self.record["environment"] = environment(self.device)
 
     def n_steps(self, phase: int) -> int:
         return sum(math.ceil(len(task.train) / self.settings["batch_size"]) for task in self.phases[phase])
@@ -177,7 +179,7 @@ class _Folder:
             self.file, "checkpoint", {"settings": self.identity, "start": self.start, **progress, **self.loop.state()}
         )
 
-# %% ../../nbs/lab/10_run.ipynb #90fa59d0
+# %% ../../nbs/lab/10_run.ipynb #bc16af64
 def run(
     learner: Learner,
     tasks: Any,  # a list of Task, or an Avalanche benchmark or stream
@@ -220,8 +222,7 @@ def run(
                 if writer:
                     writer.save()
         about = {"method": type(learner).__name__.lower(), "seed": seed, "settings": settings}
-        sizes = {"stored_bytes": getattr(learner, "stored_bytes", 0), "environment": environment(loop.device)}
-        result = Result.from_dict(loop.record | about | sizes)
+        result = Result.from_dict(loop.record | about | {"stored_bytes": getattr(learner, "stored_bytes", 0)})
         if mode == "separate":  # every earlier task keeps a network of its own
             result.stored_bytes += (len(loop.tasks) - 1) * sum(p.nbytes for p in trainable(loop.model).values())
         if writer and not (writer.path / "results.json").exists():
