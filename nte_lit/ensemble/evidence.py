@@ -18,7 +18,7 @@ from ..core.batches import Inputs
 from ..core.calls import snapshot
 from ..tangent.trace import Trace
 
-# %% ../../nbs/ensemble/03_evidence.ipynb #d3fb05a3
+# %% ../../nbs/ensemble/03_evidence.ipynb #df8fe74c
 @dataclass(frozen=True, eq=False)
 class Evidence:
     "What some examples say about fixed experts: float64 sums that can be added, subtracted and saved."
@@ -72,7 +72,7 @@ def accumulate(sums: dict[str, Tensor], more: dict[str, Tensor], sign: int = 1) 
         else:
             sums[key] = sign * value
 
-# %% ../../nbs/ensemble/03_evidence.ipynb #d6c80091
+# %% ../../nbs/ensemble/03_evidence.ipynb #972ca777
 class SeedNetwork:
     "A frozen float64 copy of a network, so that an example's evidence does not depend on its batch."
 

@@ -19,7 +19,7 @@ from ..tangent.curvature import jacobian, outputs_of, traces
 from ..tangent.gradients import Gradients, along, dense_blocks, full_precision, inner, total
 from ..tangent.linearize import tangent_logits
 
-# %% ../../nbs/ensemble/00_experts.ipynb #40e443af
+# %% ../../nbs/ensemble/00_experts.ipynb #729d2a28
 def _entries(gradients: Gradients, index: Tensor) -> Tensor:
     "The gradients' entries at these flat indices, as (indices, examples)."
     found = index.new_zeros(len(index), gradients.n, dtype=gradients.dtype)
@@ -43,7 +43,7 @@ def _largest(gradients: Gradients) -> float:
     dense = [gradients.dense(name, rows).abs().max() for name, rows in dense_blocks(gradients)]
     return float(max(outer + dense, default=0))
 
-# %% ../../nbs/ensemble/00_experts.ipynb #4db02450
+# %% ../../nbs/ensemble/00_experts.ipynb #28bebe32
 class TangentEnsemble:
     "A network as an ensemble of one classifier per trainable parameter (Theorem 2). It is a snapshot."
 

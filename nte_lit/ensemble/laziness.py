@@ -3,10 +3,11 @@
 # %% auto #0
 __all__ = ['Laziness', 'laziness']
 
-# %% ../../nbs/ensemble/05_laziness.ipynb #23ed65cb
+# %% ../../nbs/ensemble/05_laziness.ipynb #4b32e975
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any
 
 import torch
@@ -21,7 +22,7 @@ from ..tangent.gradients import Gradients, along, dense_blocks, full_precision, 
 from ..tangent.gram import Gram
 from ..tangent.trace import Trace
 
-# %% ../../nbs/ensemble/05_laziness.ipynb #4e7c5adc
+# %% ../../nbs/ensemble/05_laziness.ipynb #7f8d1c63
 @dataclass(frozen=True)
 class Laziness:
     "How far a network's experts have moved from those at a seed point, in total and by layer."
@@ -42,7 +43,7 @@ class Laziness:
     def _repr_html_(self) -> str:
         return self._table()._repr_html_()
 
-# %% ../../nbs/ensemble/05_laziness.ipynb #778601d5
+# %% ../../nbs/ensemble/05_laziness.ipynb #7710cdc8
 def _squared_distance(now: Gradients, then: Gradients) -> dict[str, Tensor]:
     "Σ_k ‖now_k − then_k‖² by parameter, from differences, so that a small drift is not lost to rounding."
     found: dict[str, Any] = defaultdict(float)
@@ -103,7 +104,7 @@ def _unit_loss_gradients(trace: Trace, y: Tensor, classes: list[int] | None) -> 
     wrong = probabilities(logits.scatter(1, y, -torch.inf), classes).nan_to_num()  # p / (1 − p_y), off the label
     return trace.gradients(wrong.scatter(1, y, -wrong.sum(1, keepdim=True)).to(trace.logits))
 
-# %% ../../nbs/ensemble/05_laziness.ipynb #ecda0097
+# %% ../../nbs/ensemble/05_laziness.ipynb #20c0cd53
 def laziness(
     model: nn.Module, seed_point: Mapping[str, Tensor], x: Inputs, y: Any, classes: Classes = None
 ) -> Laziness:
@@ -120,9 +121,11 @@ def laziness(
 
     def measure(names: list[str]) -> dict[str, float]:
         drift, products, linear = (torch.stack([sums[key][n] for n in names]).sum(0) for key in sums)
-        kernel, old_kernel = (
-            sum(k[layer].double() for layer in dict.fromkeys(map(layer_of, names))) for k in (kernels, old_kernels)
+        layers = dict.fromkeys(map(layer_of, names))
+        pair = torch.stack(
+            [reduce(torch.add, (k[layer].double().flatten() for layer in layers)) for k in (kernels, old_kernels)]
         )
+        overlaps = pair @ pair.T
         kept = {name: old[name].detach().clone() for name in names}
         for name in names:  # move just these parameters to where they are now
             old[name].detach().copy_(parameters[name].detach())
@@ -132,9 +135,7 @@ def laziness(
         return {
             "jacobian_drift": float(drift) / (linear.numel() * sum(old[name].numel() for name in names)),
             "gradient_cosine": float(_cosine(*products).mean()),
-            "kernel_alignment": float(
-                _cosine(*((a * b).sum() for a, b in [(kernel, old_kernel), (kernel, kernel), (old_kernel, old_kernel)]))
-            ),
+            "kernel_alignment": float(_cosine(overlaps[0, 1], *overlaps.diagonal())),
             "linearization_error": float((change - linear).norm() / change.norm()) if change.any() else 0.0,
         }
 

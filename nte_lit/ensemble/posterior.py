@@ -14,7 +14,7 @@ from torch import Tensor, nn
 from ..core.calls import trainable, unflatten
 from ..core.learner import generator
 
-# %% ../../nbs/ensemble/02_posterior.ipynb #8dbe0d00
+# %% ../../nbs/ensemble/02_posterior.ipynb #f15e37a5
 def starting_point(
     model: nn.Module,
     seed_point: str | Mapping[str, Tensor],
@@ -59,7 +59,7 @@ def gains(model: nn.Module) -> set[str]:
     }
     return {name for name, p in trainable(model).items() if id(p) in own}
 
-# %% ../../nbs/ensemble/02_posterior.ipynb #06570344
+# %% ../../nbs/ensemble/02_posterior.ipynb #961d09bd
 BITS = 1 / math.log(2)  # bits per nat
 
 

@@ -21,14 +21,14 @@ from ..tangent.gradients import full_precision
 from ..tangent.linearize import tangent_logits
 from ..tangent.series import FLOOR, odd_and_even
 
-# %% ../../nbs/ensemble/04_two_signed.ipynb #9ebbed2c
+# %% ../../nbs/ensemble/04_two_signed.ipynb #1ae9ee1d
 def independent_weights(odd: Tensor, even: Tensor, beta: float) -> Tensor:
     "w⁺ − w⁻ ∝ exp(−βE)·sinh(−βO), where w is the posterior over the experts of both signs."
     logs = beta * torch.stack([-odd - even, odd - even])
     plus, minus = (logs - logs.logsumexp((0, 1))).exp()
     return plus - minus
 
-# %% ../../nbs/ensemble/04_two_signed.ipynb #8f10a61b
+# %% ../../nbs/ensemble/04_two_signed.ipynb #8f148d50
 def joint_weights(odd: Tensor, inputs: Tensor, outputs: Tensor, damping: float) -> Tensor:
     "−G⁻¹·O·A⁻¹ for one layer, with each factor damped by a fraction of its mean eigenvalue."
 
@@ -39,11 +39,12 @@ def joint_weights(odd: Tensor, inputs: Tensor, outputs: Tensor, damping: float) 
 
     return -solve(inputs, solve(outputs, odd).T).T
 
-# %% ../../nbs/ensemble/04_two_signed.ipynb #9723b926
+# %% ../../nbs/ensemble/04_two_signed.ipynb #be22c986
 class TwoSignedNTE(Learner):
     "Fixed experts of both signs, whose predictions do not depend on the order of the data. The model is only read."
 
     _setting_names = ("eta", "beta", "weighting", "damping")
+    _delta: Any = None  # the solved weights, until the evidence changes
 
     def __init__(
         self,
@@ -157,7 +158,7 @@ class TwoSignedNTE(Learner):
             key: torch.zeros(shape, dtype=torch.float64, device=self._device) for key, shape in shapes.items()
         }
         self._network, self._n_examples = SeedNetwork(self.model), 0
-        self._delta: Any = None
+        self._delta = None
         self._seen = checksums(self._parameters.values())
 
     def _follow_weights(self) -> None:

@@ -24,7 +24,7 @@ from ..tangent.gradients import full_precision
 from ..tangent.series import FLOOR, log_likelihood
 from ..tangent.trace import Trace
 
-# %% ../../nbs/ensemble/01_update.ipynb #9dad5b3e
+# %% ../../nbs/ensemble/01_update.ipynb #0ff3b8b9
 NEARBY = 1e-3  # ε of the seed W − ε·Δ that stands in for the origin
 
 
@@ -32,6 +32,9 @@ class NTE(Learner):
     "Algorithm 1: a Bayesian update of the weights of the neural tangent experts."
 
     _setting_names = ("eta", "beta", "seed_point", "scale", "clip", "gradients", "seed")
+    _scratch: Tensor  # one number for each parameter
+    _written: Tensor  # checksums of the weights as this learner left them
+    _gains: set[str]  # exempt from the clip
 
     def __init__(
         self,

@@ -10,7 +10,7 @@ import torch
 import torch.distributed as dist
 from torch import Tensor
 
-# %% ../../nbs/ensemble/06_workers.ipynb #027c8389
+# %% ../../nbs/ensemble/06_workers.ipynb #162acce6
 def in_a_group() -> bool:
     "Whether this process is one of several torch.distributed workers."
     return dist.is_available() and dist.is_initialized() and dist.get_world_size() > 1

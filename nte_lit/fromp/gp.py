@@ -19,7 +19,7 @@ from ..core.limits import positive
 from ..tangent.curvature import gauss_newton_diagonal
 from ..tangent.gram import Gram
 
-# %% ../../nbs/fromp/01_gp.ipynb #e26d242a
+# %% ../../nbs/fromp/01_gp.ipynb #82082027
 class _RowKernel(gpytorch.kernels.Kernel):
     "A `Gram` over the row numbers of a batch, so that GPyTorch evaluates it lazily whatever the inputs look like."
 
@@ -57,7 +57,7 @@ class ExactNormal(gpytorch.distributions.MultitaskMultivariateNormal):
         with gpytorch.settings.fast_computations(False, False, False):
             return super().log_prob(value)
 
-# %% ../../nbs/fromp/01_gp.ipynb #b865b45b
+# %% ../../nbs/fromp/01_gp.ipynb #7ca07dcc
 class NetworkGP:
     "The Laplace Gaussian process of a network. Calling it gives the distribution of the class probabilities."
 

@@ -16,7 +16,7 @@ from ..core.calls import evaluate, snapshot, trainable, unflatten
 from ..core.limits import whole
 from ..tangent.gram import Gram
 
-# %% ../../nbs/fromp/00_kernel.ipynb #31508775
+# %% ../../nbs/fromp/00_kernel.ipynb #7765511c
 def _as_sigma(covariance: Any, model: nn.Module) -> dict[str, Tensor] | None:
     "The diagonal of Σ by parameter, from a number, a flat vector or a dict."
     if covariance is None:
@@ -34,7 +34,7 @@ def _as_sigma(covariance: Any, model: nn.Module) -> dict[str, Tensor] | None:
         )
     return unflatten(flat.expand(size), parameters)
 
-# %% ../../nbs/fromp/00_kernel.ipynb #bffe37cf
+# %% ../../nbs/fromp/00_kernel.ipynb #7abd096d
 class TangentKernel(gpytorch.kernels.Kernel):
     "J Σ Jᵀ of a network's logits, on flat inputs. It holds a snapshot of the weights, which is no hyperparameter."
 

@@ -15,13 +15,13 @@ from ..core.limits import one_of, positive, require_memory
 from .rehearse import Rehearsing, logit_error
 from ..tangent.curvature import gauss_newton_diagonal, kronecker_factors
 
-# %% ../../nbs/fromp/05_kfr.ipynb #aad2e61b
+# %% ../../nbs/fromp/05_kfr.ipynb #43ae4420
 def quadratic(change: Tensor, curvature_times_change: Tensor) -> Tensor:
     "½ dᵀ H d, given H d without a graph: its gradient, H d, then costs no second product."
     linear = (change * curvature_times_change).sum()
     return linear - linear.detach() / 2
 
-# %% ../../nbs/fromp/05_kfr.ipynb #f64d031c
+# %% ../../nbs/fromp/05_kfr.ipynb #cfc48766
 class KFR(Rehearsing):
     "Kronecker-factored and functional regularisation: match logits on a memory, and pull the weights back."
 

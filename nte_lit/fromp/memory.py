@@ -17,7 +17,7 @@ from ..core.examples import Collated, Examples, View, as_examples
 from ..core.learner import generator
 from ..core.limits import one_of, whole
 
-# %% ../../nbs/fromp/02_memory.ipynb #054db1a7
+# %% ../../nbs/fromp/02_memory.ipynb #12bf3662
 def log_trace(logits: Tensor) -> Tensor:
     "log Σ_c p_c(1 − p_c), in a form that still ranks examples whose p rounds to 1."
     log_p = logits.double().log_softmax(1)
@@ -25,7 +25,7 @@ def log_trace(logits: Tensor) -> Tensor:
     log_rest = log_p.scatter(1, top, -torch.inf).logsumexp(1, keepdim=True)
     return (log_p + (-log_p.exp()).log1p().scatter(1, top, log_rest)).logsumexp(1)
 
-# %% ../../nbs/fromp/02_memory.ipynb #e1084272
+# %% ../../nbs/fromp/02_memory.ipynb #f6c9bc50
 def balanced_top(scores: Tensor, labels: Tensor, n: int) -> Tensor:
     "The `n` best, taking from each class in turn, so that a class that runs out leaves its places to the others."
     order = scores.argsort(descending=True, stable=True)
@@ -35,7 +35,7 @@ def balanced_top(scores: Tensor, labels: Tensor, n: int) -> Tensor:
     rank[by_class] = torch.arange(len(order), device=order.device) - (sizes.cumsum(0) - sizes).repeat_interleave(sizes)
     return order[rank.argsort(stable=True)[:n]]
 
-# %% ../../nbs/fromp/02_memory.ipynb #d31b72c0
+# %% ../../nbs/fromp/02_memory.ipynb #361d352f
 SELECTIONS = ("memorable", "least", "random", "sampled")
 
 
@@ -68,7 +68,7 @@ def memorable_points(
     sampled = examples is not data and isinstance(examples, View) and isinstance(examples.base, Collated)
     return examples.index[index] if sampled else index  # type: ignore[attr-defined]
 
-# %% ../../nbs/fromp/02_memory.ipynb #65915617
+# %% ../../nbs/fromp/02_memory.ipynb #ee1a1f6b
 Memory = list[dict[str, Any]]  # groups of points that batch together: x, y, logits, and a mask of active outputs
 
 

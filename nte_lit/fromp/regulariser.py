@@ -19,7 +19,7 @@ from .memory import SELECTIONS, Memory, choose, masked, recall, remember
 from ..tangent.curvature import gauss_newton_diagonal
 from ..tangent.gram import Gram
 
-# %% ../../nbs/fromp/03_regulariser.ipynb #b84c6a7c
+# %% ../../nbs/fromp/03_regulariser.ipynb #e3ca2f11
 def whiten(kernels: Tensor, jitter: float) -> tuple[Tensor, float]:
     "L⁻¹ for each K + jitter·I = L Lᵀ, in float64, raising a kernel's jitter tenfold until it factors; and the largest used."
     if not kernels.isfinite().all():
@@ -32,7 +32,7 @@ def whiten(kernels: Tensor, jitter: float) -> tuple[Tensor, float]:
             return torch.linalg.solve_triangular(factors, eye, upper=False), float(jitters.max())
         jitters[failed > 0] *= 10
 
-# %% ../../nbs/fromp/03_regulariser.ipynb #e149721c
+# %% ../../nbs/fromp/03_regulariser.ipynb #5f2ee25d
 class FROMP(Descent):
     "Functional regularisation of the memorable past (Pan et al. 2020)."
 
@@ -85,7 +85,7 @@ class FROMP(Descent):
         memory = remember(self._memory, self.model, examples, index, classes)
         tasks = [*self._tasks, {"size": len(index), "classes": classes}]
         with torch.no_grad():
-            prior = {"p": self._probabilities(memory), "whiteners": None}
+            prior: dict[str, Any] = {"p": self._probabilities(memory), "whiteners": None}
         if self.kernel == "gp":
             whiteners, index = self._empty_blocks(tasks, prior["p"].shape[1])
             curvature = gauss_newton_diagonal(self.model, examples, classes)

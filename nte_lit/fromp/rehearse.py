@@ -16,7 +16,7 @@ from ..core.learner import derive_seed
 from ..core.limits import one_of, whole
 from .memory import SELECTIONS, Memory, choose, masked, recall, remember, sample
 
-# %% ../../nbs/fromp/04_rehearse.ipynb #09041fbb
+# %% ../../nbs/fromp/04_rehearse.ipynb #ab69a432
 def label_error(logits: Tensor, points: dict[str, Any]) -> Tensor:
     "Each point's cross-entropy, over its own task's outputs."
     return nn.functional.cross_entropy(masked(logits, points["mask"]), points["y"], reduction="none")
@@ -26,7 +26,7 @@ def logit_error(logits: Tensor, points: dict[str, Any]) -> Tensor:
     "Each point's mean squared change in its active logits since it was stored."
     return torch.where(points["mask"], logits - points["logits"], 0).square().sum(1) / points["mask"].sum(1)
 
-# %% ../../nbs/fromp/04_rehearse.ipynb #068910d5
+# %% ../../nbs/fromp/04_rehearse.ipynb #8fead10f
 class Rehearsing(Descent):
     "A learner that keeps `n_memory` points of each task, and draws `memory_batch` of them for each step."
 

@@ -16,7 +16,7 @@ import numpy as np
 
 from ..core.limits import TooLarge, require_memory
 
-# %% ../../nbs/lab/01_archives.ipynb #f9548299
+# %% ../../nbs/lab/01_archives.ipynb #8284e936
 @dataclass
 class Raw:
     "What a reader found: inputs that can be indexed by an array of rows, and labels of any type."
@@ -33,7 +33,7 @@ def channels_first(x: np.ndarray) -> np.ndarray:
         return x[:, None]
     return x.transpose(0, 3, 1, 2) if x.ndim == 4 and x.shape[3] < x.shape[1] else x
 
-# %% ../../nbs/lab/01_archives.ipynb #6b1dd06d
+# %% ../../nbs/lab/01_archives.ipynb #a52702ed
 UNPACK_LIMIT = 2 * 10**9  # bytes; larger arrays must be stored uncompressed, and are then read lazily
 
 
@@ -64,7 +64,7 @@ def _read_member(path: Path, archive: zipfile.ZipFile, member: zipfile.ZipInfo) 
         start = member.header_offset + 30 + sum(struct.unpack("<HH", raw.read(4))) + header_size
     return np.memmap(path, dtype, "r", start, shape, "F" if fortran else "C")
 
-# %% ../../nbs/lab/01_archives.ipynb #051e3fa0
+# %% ../../nbs/lab/01_archives.ipynb #6421df8b
 PAIRS = [("x", "y"), ("images", "labels"), ("features", "labels"), ("data", "labels"), ("data", "target")]
 
 

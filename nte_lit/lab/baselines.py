@@ -16,7 +16,7 @@ from ..core.examples import Examples
 from ..core.limits import positive
 from ..tangent.curvature import gauss_newton_diagonal
 
-# %% ../../nbs/lab/06_baselines.ipynb #7bb63187
+# %% ../../nbs/lab/06_baselines.ipynb #b8b967b3
 class _Plain(Descent):
     _setting_names = ("reset",)
     reset: bool
@@ -50,7 +50,7 @@ class Adam(_Plain):
         )
         self.reset = bool(reset)
 
-# %% ../../nbs/lab/06_baselines.ipynb #bd40f5a4
+# %% ../../nbs/lab/06_baselines.ipynb #166b09e9
 class _Anchored(Descent):
     "The penalty strength · Σ_i importance_i · (w_i − anchor_i)²."
 
@@ -85,7 +85,7 @@ class EWC(_Anchored):
             total = self._importance[name] = self._importance.get(name, 0) + new
             self._anchor[name] = self._anchor.get(name, weights[name]).lerp(weights[name], (new / total).nan_to_num(1))
 
-# %% ../../nbs/lab/06_baselines.ipynb #54f17122
+# %% ../../nbs/lab/06_baselines.ipynb #ce0e533d
 class SI(_Anchored):
     "Synaptic intelligence (Zenke et al. 2017): a weight matters as much as its motion lowered the loss."
 

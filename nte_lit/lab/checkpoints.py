@@ -26,7 +26,7 @@ from ..core.storage import digest, write_json
 from .metrics import Result, forward_transfers
 from .tasks import Task
 
-# %% ../../nbs/lab/11_checkpoints.ipynb #94c2649e
+# %% ../../nbs/lab/11_checkpoints.ipynb #b76f38f0
 def _examples_digest(examples: Examples, arrays: dict[int, str]) -> str:
     "Covers 64 evenly spaced examples as they are fetched, and every byte of an underlying array of up to 1 GB."
     index, fetched = torch.linspace(0, len(examples) - 1, 64, dtype=torch.float64, device="cpu").long().unique(), []
@@ -69,7 +69,7 @@ def require_same(folder: Path, stored: dict[str, Any], wanted: dict[str, Any]) -
             difference = f"{key} is {stored[key]!r} there and {wanted[key]!r} here"
             raise ValueError(f"{folder} holds a run with other settings ({difference}); choose another folder")
 
-# %% ../../nbs/lab/11_checkpoints.ipynb #cee72d7d
+# %% ../../nbs/lab/11_checkpoints.ipynb #bb82f9a7
 def _commit() -> str | None:
     "The commit, if the library runs from a git checkout."
     checkout = Path(str(files("nte_lit"))).parent
@@ -94,7 +94,7 @@ def environment(device: torch.device) -> dict[str, Any]:
     hardware = torch.cuda.get_device_name(device) if device.type == "cuda" else processor
     return {"versions": versions, "hardware": hardware, "device": device.type, "threads": torch.get_num_threads()}
 
-# %% ../../nbs/lab/11_checkpoints.ipynb #1683a0c2
+# %% ../../nbs/lab/11_checkpoints.ipynb #d8d468ba
 RESULTS_FORMAT = 1
 
 

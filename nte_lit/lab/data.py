@@ -21,7 +21,7 @@ from .archives import Raw, channels_first, read_npz
 from .folders import read_folder
 from .spreadsheets import read_csv
 
-# %% ../../nbs/lab/00_data.ipynb #f9197347
+# %% ../../nbs/lab/00_data.ipynb #4f26c573
 @dataclass
 class Data:
     "A training and a test set with labels 0, 1, ..., each a `Dataset` of (x, y)."
@@ -57,7 +57,7 @@ def stratified(labels: Tensor, fraction: float, seed: int) -> tuple[Tensor, Tens
         raise ValueError("no class has two examples, so none can be held out; are these labels classes?")
     return (~held).nonzero()[:, 0], held.nonzero()[:, 0]
 
-# %% ../../nbs/lab/00_data.ipynb #fca22a13
+# %% ../../nbs/lab/00_data.ipynb #17c8b435
 TORCHVISION = {
     "mnist": ("MNIST", "the four unzipped *-ubyte files in {}/MNIST/raw"),
     "fashion-mnist": ("FashionMNIST", "the four unzipped *-ubyte files in {}/FashionMNIST/raw"),
@@ -88,7 +88,7 @@ def _read_torchvision(name: str, root: Path) -> Raw:
     train, test = ((channels_first(np.asarray(s.data)), np.asarray(s.targets)) for s in sets)
     return Raw(train, test, list(sets[0].classes))
 
-# %% ../../nbs/lab/00_data.ipynb #f651970b
+# %% ../../nbs/lab/00_data.ipynb #461ff847
 def _number_labels(parts: list[np.ndarray], names: list[str] | None) -> tuple[list[Tensor], list[str]]:
     "Map labels of any type to 0, 1, ... in sorted order, by value if they are all whole numbers."
     labels = np.concatenate(parts)
@@ -115,7 +115,7 @@ def _number_labels(parts: list[np.ndarray], names: list[str] | None) -> tuple[li
     found = [names[v] if names and named else str(v) for v in values]
     return list(torch.from_numpy(numbered).long().split([len(part) for part in parts])), found
 
-# %% ../../nbs/lab/00_data.ipynb #c81077b0
+# %% ../../nbs/lab/00_data.ipynb #9485de5e
 class Rows(Examples):
     "Rows of an array, a memory map or `ImageFiles`. They keep their stored type, and are scaled as they are fetched."
 
@@ -161,7 +161,7 @@ def _scaling(train: Examples, normalize: str, limit: int) -> tuple[Tensor, Tenso
     dtype = torch.float32 if train[0][0].itemsize == 1 else torch.float64
     return centre.view(shape).to(dtype), torch.where(spread > 0, spread, 1).view(shape).to(dtype)
 
-# %% ../../nbs/lab/00_data.ipynb #855b8c67
+# %% ../../nbs/lab/00_data.ipynb #718f663c
 def _read(source: str | Path, root: str | Path | None, label: str | None, image_size: int | None) -> Raw:
     if source == "digits":
         return _read_digits()

@@ -14,7 +14,7 @@ from PIL import ExifTags, Image, ImageOps
 
 from .archives import Raw
 
-# %% ../../nbs/lab/02_folders.ipynb #833ce472
+# %% ../../nbs/lab/02_folders.ipynb #8f148f4f
 @dataclass
 class ImageFiles:
     "Image files that index like an array of shape (n, channels, height, width), and are decoded on demand."
@@ -45,7 +45,7 @@ class ImageFiles:
 
 FORMATS = ("PNG", "JPEG", "BMP", "GIF", "TIFF", "WEBP", "PPM")
 
-# %% ../../nbs/lab/02_folders.ipynb #b0fc57ec
+# %% ../../nbs/lab/02_folders.ipynb #9612bd97
 def _hidden(path: Path) -> bool:
     return any(part.startswith(".") or part == "__MACOSX" for part in path.parts)
 

@@ -24,7 +24,7 @@ from .baselines import EWC, SGD, SI, Adam
 from .rehearsal import DERpp, Replay
 from .vcl import VCL
 
-# %% ../../nbs/lab/12_methods.ipynb #00d06692
+# %% ../../nbs/lab/12_methods.ipynb #0019909e
 @dataclass
 class Method:
     "A learner under the name that the command knows it by."
@@ -66,7 +66,7 @@ METHODS = {
     "separate": Method(Adam, {"reset": True}, "separate"),
 }
 
-# %% ../../nbs/lab/12_methods.ipynb #613a1690
+# %% ../../nbs/lab/12_methods.ipynb #0f782764
 def parse_value(text: str) -> Any:
     "A number, true, false or none if the text is one; otherwise the text."
     for kind in (int, float):

@@ -15,7 +15,7 @@ from torch import Tensor
 
 from ..core.tables import Table
 
-# %% ../../nbs/lab/09_metrics.ipynb #f2c296fb
+# %% ../../nbs/lab/09_metrics.ipynb #ff141dbe
 @dataclass
 class Result:
     "What a run measured. Accuracies are fractions."
@@ -60,12 +60,12 @@ class Result:
     @classmethod
     def from_dict(cls, entry: dict[str, Any]) -> "Result":
         known = {name: entry[name] for name in cls.__dataclass_fields__ if name in entry}
-        return cls(**known | {"accuracy": torch.tensor(entry["accuracy"], dtype=torch.float64, device="cpu")})
+        return cls(torch.tensor(known.pop("accuracy"), dtype=torch.float64, device="cpu"), **known)
 
     def __repr__(self) -> str:
         return f"Result({self.method}: average accuracy {self.average_accuracy:.1%}, forgetting {self.forgetting:.1%})"
 
-# %% ../../nbs/lab/09_metrics.ipynb #7351311f
+# %% ../../nbs/lab/09_metrics.ipynb #8e9dfffd
 def mean_and_error(values: Sequence[float]) -> tuple[float, float | None]:
     "The mean, and its standard error if there is more than one value."
     return statistics.fmean(values), statistics.stdev(values) / math.sqrt(len(values)) if len(values) > 1 else None

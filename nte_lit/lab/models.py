@@ -19,7 +19,7 @@ from torch import nn
 from ..core.calls import seeded
 from ..core.limits import require_memory, whole
 
-# %% ../../nbs/lab/05_models.ipynb #8d2c9cdb
+# %% ../../nbs/lab/05_models.ipynb #d998d0e2
 def mlp(n_inputs: int, hidden: Sequence[int], n_outputs: int, seed: int | None = None) -> nn.Sequential:
     "A ReLU network on flattened inputs, with LeCun-normal weights and zero biases."
     sizes = [whole("n_inputs", n_inputs), *(whole("width", size) for size in hidden), whole("n_outputs", n_outputs)]
@@ -33,7 +33,7 @@ def mlp(n_inputs: int, hidden: Sequence[int], n_outputs: int, seed: int | None =
             layers += [layer, nn.ReLU()]
     return nn.Sequential(*layers[:-1])
 
-# %% ../../nbs/lab/05_models.ipynb #6e63b9da
+# %% ../../nbs/lab/05_models.ipynb #befaaeea
 def cnn(input_shape: Sequence[int], n_outputs: int) -> nn.Sequential:
     "The Split CIFAR network of Zenke et al. 2017 and FROMP: two convolution blocks, then 512 units."
     channels, height, width = input_shape
@@ -53,7 +53,7 @@ def convnext(width: int, n_outputs: int) -> nn.Module:
     stages = [CNBlockConfig(width << i, width << i + 1 if i < 3 else None, n) for i, n in enumerate((3, 3, 9, 3))]
     return ConvNeXt(stages, stochastic_depth_prob=0.1, num_classes=n_outputs)
 
-# %% ../../nbs/lab/05_models.ipynb #5edba03e
+# %% ../../nbs/lab/05_models.ipynb #49c2c1cd
 class _Colour(nn.Module):
     "Repeats a grey image's channel, for networks that expect three."
 

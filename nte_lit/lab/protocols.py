@@ -14,7 +14,7 @@ from typing import Any
 from ..core.limits import one_of
 from .experiments import Experiment, local_or_named, plan
 
-# %% ../../nbs/lab/17_protocols.ipynb #3b259c48
+# %% ../../nbs/lab/17_protocols.ipynb #b2be733a
 def _runs(common: Mapping[str, Any], methods: Mapping[str, str], seeds: int = 1) -> list[Experiment]:
     "Each named method at each seed."
     return [
@@ -23,7 +23,7 @@ def _runs(common: Mapping[str, Any], methods: Mapping[str, str], seeds: int = 1)
         for name, method in methods.items()
     ]
 
-# %% ../../nbs/lab/17_protocols.ipynb #e59346a8
+# %% ../../nbs/lab/17_protocols.ipynb #8b45d6cc
 NTE_MNIST = {"data": "mnist", "tasks": 5, "width": 1000, "epochs": 2}
 NTE_OPTIMISERS = {"nte": "nte:clip=0.1", "sgd": "sgd:lr=0.01", "adam": "adam:beta2=0.99"}
 
@@ -72,7 +72,7 @@ def nte_grid(full: bool, root: str | None) -> list[Experiment]:
 
 def nte_cifar(full: bool, root: str | None) -> list[Experiment]:
     "NTE Figures 8 and 10: momentum and width on task-incremental CIFAR-100."
-    common = {"data": local_or_named("cifar100", root), "stream": "split", "tasks": 10}
+    common: dict[str, Any] = {"data": local_or_named("cifar100", root), "stream": "split", "tasks": 10}
     common |= {"epochs": 100, "batch_size": 512} if full else {"epochs": 2, "batch_size": 64, "train_size": 2000}
     networks = {"resnet18": "model=resnet18", "convnext": f"model=convnext,width={96 if full else 16}"}
     momenta = (0, 0.5, 0.8, 0.9, 0.95, 0.99) if full else (0, 0.5, 0.9)
@@ -80,7 +80,7 @@ def nte_cifar(full: bool, root: str | None) -> list[Experiment]:
     widths = (12, 24, 48, 96, 192) if full else (4, 8, 16)
     return _runs(common, methods | {f"nte {w}": f"nte:eta=0.005,model=convnext,width={w}" for w in widths})
 
-# %% ../../nbs/lab/17_protocols.ipynb #a02f51cb
+# %% ../../nbs/lab/17_protocols.ipynb #9ab469fa
 PERMUTED = {"data": "mnist", "normalize": "unit", "tasks": 10, "width": 100, "epochs": 10}
 SPLIT = {"data": "mnist", "normalize": "unit", "stream": "split", "tasks": 5, "width": 256, "epochs": 15}
 FROMP_PERMUTED = "tau=0.5,prior_precision=1e-5,jitter=1e-5,clip_norm=0.005"
@@ -109,13 +109,16 @@ def fromp_split_mnist(full: bool, root: str | None) -> list[Experiment]:
 def fromp_split_cifar(full: bool, root: str | None) -> list[Experiment]:
     "The poster's Figure 2: CIFAR-10, then five tasks of CIFAR-100."
     part = not full and root is not None and Path(root, "cifar10-part.npz").exists()
-    common = {"data": "cifar10-part.npz" if part else local_or_named("cifar10", root), "normalize": "unit"}
+    common: dict[str, Any] = {
+        "data": "cifar10-part.npz" if part else local_or_named("cifar10", root),
+        "normalize": "unit",
+    }
     common |= {"stream": "split-cifar", "tasks": 6, "model": "cnn"}
     common |= {"epochs": 80, "batch_size": 256} if full else {"epochs": 8, "batch_size": 64, "train_size": 2500}
     fromp = f"fromp:n_memory={200 if full else 40},tau=10,prior_precision=1e-4,jitter=1e-6,clip_norm=1000"
     return _runs(common, {"fromp": fromp, "joint": "joint", "separate": "separate"}, 5 if full else 1)
 
-# %% ../../nbs/lab/17_protocols.ipynb #8031beb8
+# %% ../../nbs/lab/17_protocols.ipynb #0432b823
 PROTOCOLS: dict[str, Callable[[bool, str | None], list[Experiment]]] = {
     protocol.__name__.replace("_", "-"): protocol
     for protocol in (

@@ -10,7 +10,7 @@ from ..core.descent import OptimizerFactory
 from ..core.limits import positive, whole
 from ..fromp.rehearse import Rehearsing, label_error, logit_error
 
-# %% ../../nbs/lab/07_rehearsal.ipynb #cb864c0e
+# %% ../../nbs/lab/07_rehearsal.ipynb #80076f1d
 class Replay(Rehearsing):
     "Experience replay: each step adds the cross-entropy of points drawn from a class-balanced random memory."
 
@@ -31,7 +31,7 @@ class Replay(Rehearsing):
     def _penalty(self) -> Tensor:
         return super()._penalty() + self.strength * self._rehearse(label_error, draw=0)
 
-# %% ../../nbs/lab/07_rehearsal.ipynb #d2037226
+# %% ../../nbs/lab/07_rehearsal.ipynb #3a0e3642
 class DERpp(Replay):
     "DER++ (Buzzega et al. 2020): replay, and a second draw of points that must keep their stored logits."
 

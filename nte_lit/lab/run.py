@@ -29,7 +29,7 @@ from .checkpoints import environment, model_digest, require_same, tasks_digest, 
 from .metrics import Result
 from .tasks import Task, as_tasks
 
-# %% ../../nbs/lab/10_run.ipynb #034ba9e2
+# %% ../../nbs/lab/10_run.ipynb #9ddcb088
 def _batches(tasks: Sequence[Task], size: int, source: torch.Generator) -> Iterator[tuple[Inputs, Tensor, Any]]:
     "One shuffled epoch over the tasks. They share batches if they share outputs and shapes, and otherwise take turns."
     sizes = torch.tensor([len(task.train) for task in tasks], device="cpu")
@@ -58,7 +58,7 @@ def accuracy_on(learner: Learner, task: Task, batch_size: int = 256) -> float:
         right += int((p.argmax(1).cpu() == y.cpu()).sum())
     return right / len(task.test)
 
-# %% ../../nbs/lab/10_run.ipynb #43443493
+# %% ../../nbs/lab/10_run.ipynb #2c3161c9
 @dataclass
 class _Loop:
     "A run as a list of stages, an epoch or a task boundary each, with all that is needed to resume between them."
@@ -148,7 +148,7 @@ class _Loop:
             {"task": phase, "epoch": epoch, "first_task_accuracy": accuracy_on(self.learner, first), **report}
         )
 
-# %% ../../nbs/lab/10_run.ipynb #13669d77
+# %% ../../nbs/lab/10_run.ipynb #229923e4
 class _Folder:
     "A run's checkpoint and results on disk."
 
@@ -179,7 +179,7 @@ class _Folder:
             self.file, "checkpoint", {"settings": self.identity, "start": self.start, **progress, **self.loop.state()}
         )
 
-# %% ../../nbs/lab/10_run.ipynb #bc16af64
+# %% ../../nbs/lab/10_run.ipynb #8d7f9c63
 def run(
     learner: Learner,
     tasks: Any,  # a list of Task, or an Avalanche benchmark or stream

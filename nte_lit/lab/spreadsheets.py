@@ -19,7 +19,7 @@ import numpy as np
 from ..core.limits import require_memory
 from .archives import Raw
 
-# %% ../../nbs/lab/03_spreadsheets.ipynb #8ffa8305
+# %% ../../nbs/lab/03_spreadsheets.ipynb #57dc8276
 LABEL_NAMES = ("label", "labels", "class", "target", "y")
 INDEX_NAMES = ("", "id", "index", "unnamed: 0")
 
@@ -51,7 +51,7 @@ def _find_header(path: Path, encoding: str, label: str | None) -> tuple[str, int
         )
     return max(found, key=lambda header: len(header[2]))
 
-# %% ../../nbs/lab/03_spreadsheets.ipynb #43b76b57
+# %% ../../nbs/lab/03_spreadsheets.ipynb #73e5bb9d
 class _Numbers:
     "Reads a file's numbers, and refuses to guess between a decimal mark and a thousands separator."
 
@@ -80,7 +80,7 @@ class _Numbers:
             seen = " and ".join(self.first_with.values())
             raise ValueError(f"the decimal mark is unclear ({seen}); save with one mark and no thousands separators")
 
-# %% ../../nbs/lab/03_spreadsheets.ipynb #b630b444
+# %% ../../nbs/lab/03_spreadsheets.ipynb #8ff12bb7
 def _read_table(path: Path, encoding: str, label: str | None) -> Raw:
     delimiter, header_line, names, label_column = _find_header(path, encoding, label)
     features = [i for i, name in enumerate(names) if i != label_column and name.casefold() not in INDEX_NAMES]

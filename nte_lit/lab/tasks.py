@@ -16,7 +16,7 @@ from ..core.learner import generator
 from ..core.limits import one_of, whole
 from .data import Data
 
-# %% ../../nbs/lab/04_tasks.ipynb #22b2a073
+# %% ../../nbs/lab/04_tasks.ipynb #04315830
 class Task:
     "A training set, a test set, and the outputs that are active on them (None for all)."
 
@@ -41,7 +41,7 @@ def as_tasks(tasks: Any) -> list[Task]:
         raise ValueError("there are no tasks")
     return found
 
-# %% ../../nbs/lab/04_tasks.ipynb #867a5301
+# %% ../../nbs/lab/04_tasks.ipynb #4e4318e4
 def _shuffle_pixels(order: Tensor, x: Tensor) -> Tensor:
     flat = x.reshape(-1, len(order))  # an image's channels move together
     return flat.gather(1, order.to(x.device).expand_as(flat)).view(x.shape)
@@ -60,7 +60,7 @@ def permuted(data: Data, n_tasks: int = 5, seed: int = 0) -> list[Task]:
         tasks.append(Task(View(train, transform=shuffle), View(test, transform=shuffle)))
     return tasks
 
-# %% ../../nbs/lab/04_tasks.ipynb #5e0ddd9a
+# %% ../../nbs/lab/04_tasks.ipynb #7e3e64b5
 SCENARIOS = ("task", "domain", "class")
 
 

@@ -20,7 +20,7 @@ from ..core.learner import derive_seed, probabilities
 from ..core.limits import positive, whole
 from ..fromp.rehearse import Rehearsing, label_error
 
-# %% ../../nbs/lab/08_vcl.ipynb #0f5231d2
+# %% ../../nbs/lab/08_vcl.ipynb #3df05b39
 Gaussian = dict[str, tuple[Tensor, Tensor]]  # each parameter's mean and log standard deviation
 
 
@@ -39,7 +39,7 @@ def _noise(q: Gaussian, seed: int) -> dict[str, Tensor]:
     source = torch.Generator(next(iter(q.values()))[1].device).manual_seed(seed)
     return {name: s.exp() * torch.empty_like(s).normal_(generator=source) for name, (_, s) in q.items()}
 
-# %% ../../nbs/lab/08_vcl.ipynb #df07c90c
+# %% ../../nbs/lab/08_vcl.ipynb #fa589d93
 class VCL(Rehearsing):
     "Variational continual learning with a random coreset (Nguyen et al. 2018). The model holds the means."
 

@@ -1,0 +1,48 @@
+# Every target sets up what it needs in .venv.
+PYTHON ?= python3
+VENV ?= .venv
+export PATH := $(abspath $(VENV))/bin:$(PATH)
+PYTEST = OMP_NUM_THREADS=1 $(VENV)/bin/pytest -n 2 --dist worksteal -q
+
+.PHONY: demo test test-gpu lint export outputs docs peers
+
+demo: $(VENV)/.library
+	$(VENV)/bin/nte-lit run --tasks 3 --width 256 --epochs 5 --batch-size 32 --out "$$(mkdir -p runs && mktemp -d runs/demo-XXXX)" \
+	  --method sgd --method adam --method nte --method two-signed --method fromp --method replay
+
+test: $(VENV)/.dev
+	$(PYTEST) $(ARGS)
+
+test-gpu: $(VENV)/.dev
+	@$(VENV)/bin/python -c "import sys, torch; torch.cuda.is_available() or sys.exit('make test-gpu: no GPU found')"
+	NVIDIA_TF32_OVERRIDE=0 $(PYTEST) $(ARGS)
+
+lint: $(VENV)/.dev
+	$(VENV)/bin/ruff format --check
+	$(VENV)/bin/ruff check
+	$(VENV)/bin/mypy
+	$(VENV)/bin/lint-imports
+
+# After editing a notebook.
+export: $(VENV)/.dev
+	$(VENV)/bin/ruff format
+	$(VENV)/bin/nbdev-clean
+	$(VENV)/bin/nbdev-export
+
+# Refresh the outputs that the site shows.
+outputs: $(VENV)/.dev
+	NTE_LIT_SAVE=1 $(PYTEST) -k test_runs $(ARGS)
+	$(VENV)/bin/nbdev-clean
+
+peers: $(VENV)/.peers
+
+$(VENV)/bin/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.library: settings.ini pyproject.toml | $(VENV)/bin/python
+	$(VENV)/bin/pip install -q -e .
+	@touch $@
+
+$(VENV)/.dev $(VENV)/.peers: $(VENV)/.%: settings.ini pyproject.toml | $(VENV)/bin/python
+	$(VENV)/bin/pip install -q -e '.[$*]'
+	@touch $@ $(VENV)/.library
