@@ -31,7 +31,7 @@ export: $(VENV)/.dev
 
 # Refresh the outputs that the site shows.
 outputs: $(VENV)/.dev
-	NTE_LIT_SAVE=1 $(PYTEST) -k test_runs $(ARGS)
+	NTE_LIT_SAVE=1 PYTHONWARNINGS=ignore $(PYTEST) -k test_runs $(ARGS)
 	$(VENV)/bin/nbdev-clean
 
 peers: $(VENV)/.peers

@@ -60,7 +60,7 @@ def default_device() -> torch.device:
     "A CUDA device if there is one. Apple's MPS is passed over, because it has no float64."
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
-# %% ../../nbs/core/02_calls.ipynb #2137a94c
+# %% ../../nbs/core/02_calls.ipynb #26c4317a
 def to_model(x: Inputs, model: nn.Module) -> Inputs:
     "`x` on the model's device, with floats in the model's type."
     p = next((p for p in model.parameters() if p.is_floating_point()), None)
@@ -105,8 +105,8 @@ def as_logits(output: Any, n: int) -> Tensor:
 
 
 def logits_of(model: nn.Module, x: Inputs) -> Tensor:
-    "Call the model on inputs that are already on its device."
-    args, kwargs = arguments(model, x)
+    "Call the model on inputs that are already on its device. It gets a copy, since it may write to them."
+    args, kwargs = arguments(model, map_tensors(Tensor.clone, x))
     return as_logits(model(*args, **kwargs), count(x))
 
 

@@ -17,7 +17,7 @@ from torch.nn.attention import SDPBackend, sdpa_kernel
 from ..core.batches import Inputs, count, map_tensors, take, tensors_in, with_tensors
 from ..core.calls import arguments, as_logits, logits_of, trainable
 
-# %% ../../nbs/tangent/04_fallback.ipynb #97779ac0
+# %% ../../nbs/tangent/04_fallback.ipynb #1ff73f4c
 Objective = Callable[[Tensor, Tensor], Tensor]  # (logits, targets) -> a sum of one term per example
 
 
@@ -31,7 +31,8 @@ def transformable() -> Iterator[None]:
 
 def logits_at(model: nn.Module, weights: dict[str, Tensor], x: Inputs) -> Tensor:
     "The model's logits with `weights` in place of its own."
-    return as_logits(torch.func.functional_call(model, weights, *arguments(model, x)), count(x))
+    args, kwargs = arguments(model, map_tensors(Tensor.clone, x))
+    return as_logits(torch.func.functional_call(model, weights, args, kwargs), count(x))
 
 # %% ../../nbs/tangent/04_fallback.ipynb #5b9b1716
 def loop_gradients(

@@ -19,10 +19,11 @@ from .fallback import logits_at, transformable
 from .gradients import along, full_precision, total
 from .rows import depends_on_batch
 
-# %% ../../nbs/tangent/09_linearize.ipynb #09186bf7
+# %% ../../nbs/tangent/09_linearize.ipynb #10178e89
 def _forward_mode(model: nn.Module, at: dict[str, Tensor], direction: dict[str, Tensor], x: Inputs) -> Any:
-    with transformable(), in_eval(model.modules()):
-        return torch.func.jvp(lambda w: logits_at(model, w, map_tensors(Tensor.clone, x)), (at,), (direction,))
+    no_checkpoints = torch.autograd.graph.disable_saved_tensors_hooks("a recomputed pass would see other weights")
+    with transformable(), no_checkpoints, in_eval(model.modules()):
+        return torch.func.jvp(lambda w: logits_at(model, w, x), (at,), (direction,))
 
 
 def _reverse_mode(model: nn.Module, direction: dict[str, Tensor], x: Inputs) -> tuple[Tensor, Tensor]:
@@ -35,26 +36,46 @@ def _reverse_mode(model: nn.Module, direction: dict[str, Tensor], x: Inputs) -> 
     return torch.cat(logits), torch.cat(changes)
 
 
+def _try_forward_mode(model: nn.Module, direction: dict[str, Tensor], x: Inputs) -> tuple[Tensor, Tensor] | None:
+    weights = {name: p.detach() for name, p in trainable(model).items()}
+    try:
+        with torch.enable_grad():
+            found = _forward_mode(model, weights, {n: direction[n].detach().to(w) for n, w in weights.items()}, x)
+    except (RuntimeError, ValueError, TypeError):  # reverse mode either copes or raises the model's own error
+        return None
+    return None if found[0].requires_grad else found  # a graph means that a weight escaped replacement
+
+
 def tangent_logits(model: nn.Module, direction: dict[str, Tensor], x: Inputs) -> tuple[Tensor, Tensor]:
     "The logits f and J·direction, in eval mode: by one forward-mode product, or else one backward pass per class."
-    x, parameters = to_model(x, model), trainable(model)
-    if len({p.dtype for p in parameters.values()} - {torch.float32, torch.float64}) == 0:
-        weights = {name: p.detach() for name, p in parameters.items()}
-        try:
-            with torch.enable_grad():
-                logits, change = _forward_mode(model, weights, {n: direction[n].to(w) for n, w in weights.items()}, x)
-            # A graph means that the model reached a weight which was not replaced.
-            if not logits.requires_grad and not depends_on_batch(model, x, [0]):
-                return logits, change
-        except (RuntimeError, ValueError, TypeError):  # reverse mode either copes or raises the model's own error
-            pass
-    return _reverse_mode(model, direction, x)
+    x = to_model(x, model)
+    precise = all(p.itemsize >= 4 for p in trainable(model).values()) and not depends_on_batch(model, x, [0])
+    return (precise and _try_forward_mode(model, direction, x)) or _reverse_mode(model, direction, x)
 
-# %% ../../nbs/tangent/09_linearize.ipynb #9426e3e1
+# %% ../../nbs/tangent/09_linearize.ipynb #77f4580d
 def _gathered(args: tuple, kwargs: dict[str, Any]) -> Inputs:
     if args and kwargs:
         raise TypeError("pass this model's inputs all by position or all by name")
     return kwargs or (args[0] if len(args) == 1 else args)
+
+
+class _InReverse(torch.autograd.Function):
+    "f + J·Δ, differentiable in Δ, for models that forward mode cannot follow."
+
+    @staticmethod
+    def forward(context: Any, seed: nn.Module, x: Inputs, *delta: Tensor) -> Tensor:
+        context.seed, context.x = seed, x
+        return torch.add(*_reverse_mode(seed, dict(zip(trainable(seed), delta)), x))
+
+    @staticmethod
+    def backward(context: Any, cotangent: Any) -> Any:
+        with torch.enable_grad(), in_eval(context.seed.modules()):
+            logits = logits_of(context.seed, context.x)
+            return (
+                None,
+                None,
+                *torch.autograd.grad(logits, [*trainable(context.seed).values()], cotangent, allow_unused=True),
+            )
 
 
 class Linearized(nn.Module):
@@ -64,35 +85,29 @@ class Linearized(nn.Module):
         super().__init__()
         self.names = list(trainable(model))
         self.model, self.seed = snapshot(model), snapshot(model).requires_grad_(False)
+        self._has_forward_mode: bool | None = None
 
     def forward(self, *args: Any, **kwargs: Any) -> Tensor:
-        x, weights, seed = (
-            _gathered(args, kwargs),
-            dict(self.model.named_parameters()),
-            dict(self.seed.named_parameters()),
-        )
-        at = {name: seed[name].detach() for name in self.names}
-        delta = {name: weights[name] - at[name] for name in self.names}
-        try:
-            logits, change = _forward_mode(self.seed, at, delta, x)
-            return logits + change
-        except (RuntimeError, NotImplementedError):
-            if torch._C._are_functorch_transforms_active():
-                raise
-        # No forward-mode rule: take the value from reverse mode, and the gradient from a pass at W⁰.
-        differentiable = snapshot(self.seed)
+        x, at = _gathered(args, kwargs), {name: self.seed.get_parameter(name).detach() for name in self.names}
+        delta = {name: self.model.get_parameter(name) - at[name] for name in self.names}
+        if self._has_forward_mode is None:
+            self._has_forward_mode = _try_forward_mode(self._thawed(), delta, map_tensors(Tensor.detach, x)) is not None
+        if self._has_forward_mode:
+            return torch.add(*_forward_mode(self.seed, at, delta, x))
+        return _InReverse.apply(self._thawed(), x, *delta.values())
+
+    def _thawed(self) -> nn.Module:
+        twin = snapshot(self.seed)
         for name in self.names:
-            differentiable.get_parameter(name).requires_grad_()
-        _, change = _reverse_mode(differentiable, delta, x)
-        with in_eval(self.seed.modules()):
-            return logits_at(self.seed, {name: at[name] + (d - d.detach()) for name, d in delta.items()}, x) + change
+            twin.get_parameter(name).requires_grad_()
+        return twin
 
 
 def linearize(model: nn.Module) -> nn.Module:
     "The model's first-order expansion about its present weights, as a new module that trains like any other."
     return Linearized(model)
 
-# %% ../../nbs/tangent/09_linearize.ipynb #beda9ef6
+# %% ../../nbs/tangent/09_linearize.ipynb #eb03de36
 class Scaled(nn.Module):
     "α·(f(W) − f(W⁰)). `model` holds W, and `seed` is a frozen copy at W⁰."
 
@@ -104,7 +119,7 @@ class Scaled(nn.Module):
     def forward(self, *args: Any, **kwargs: Any) -> Tensor:
         x, device = _gathered(args, kwargs), next(self.model.parameters()).device
         with torch.random.fork_rng([device] if device.type == "cuda" else []):  # both passes drop the same units
-            initial = logits_of(self.seed, map_tensors(Tensor.clone, x))
+            initial = logits_of(self.seed, x)
         return self.alpha * (logits_of(self.model, x) - initial)
 
     def extra_repr(self) -> str:

@@ -66,7 +66,7 @@ def _dot(logits: Tensor, cotangent: Tensor) -> Tensor:
 def _summed_loss(classes: list[int] | None, logits: Tensor, targets: Tensor) -> Tensor:
     return -active(logits, classes).log_softmax(1).gather(1, targets[:, None]).sum()
 
-# %% ../../nbs/tangent/05_trace.ipynb #2f0a0cb5
+# %% ../../nbs/tangent/05_trace.ipynb #1cea6fec
 class Trace:
     "One recorded forward pass, from which any number of per-example gradients can be read."
 
@@ -137,7 +137,7 @@ class Trace:
 
     def _record(self) -> None:
         with self._running():
-            recorder, x, no_rule = Recorder(self.parameters), self._inputs(slice(None)), NO_RULE
+            recorder, x, no_rule = Recorder(self.parameters), map_tensors(Tensor.clone, self.x), NO_RULE
             try:
                 with torch.autograd.graph.disable_saved_tensors_hooks(RECOMPUTES), recorder:
                     args, kwargs = arguments(self.model, x)
@@ -146,10 +146,10 @@ class Trace:
             except RuntimeError as error:
                 if RECOMPUTES not in str(error):
                     raise
-                self._output, no_rule = logits_of(self.model, self._inputs(slice(None))), RECOMPUTES
+                self._output, no_rule = logits_of(self.model, self.x), RECOMPUTES
         self.logits = self._output.detach()
         nodes, leaves, self._apart = inspect_graph(self._output)
-        self._taps = [tap for tap in recorder.taps if tap.edge.node in nodes]
+        self._taps = [tap for tap in recorder.taps if tap.edge.node in nodes and all(tap.leading)]
         for name, p in self.parameters.items():
             if id(p) in leaves:
                 self.reasons[name] = no_rule
@@ -171,11 +171,7 @@ class Trace:
             self._known.say_once(f"{self.no_vmap}; gradients are taken one example at a time, which is slow")
             self.reasons, self._taps = dict.fromkeys(self.parameters, "no rule applies"), []
             with torch.no_grad():
-                self.logits = torch.cat([logits_of(self.model, self._inputs(rows)) for rows in slices(self.n, 1)])
-
-    def _inputs(self, rows: slice) -> Inputs:
-        "A copy, because the model may write to its input."
-        return map_tensors(Tensor.clone, take(self.x, rows))
+                self.logits = torch.cat([logits_of(self.model, take(self.x, rows)) for rows in slices(self.n, 1)])
 
     def _backward(self, cotangent: Tensor) -> list[Tensor]:
         edges: Any = [tap.edge for tap in self._taps]
@@ -219,7 +215,7 @@ class Trace:
         with self._running():
             if self.no_vmap is None:
                 try:
-                    return vmap_gradients(self.model, names, self._inputs(rows), targets[rows], objective)
+                    return vmap_gradients(self.model, names, take(self.x, rows), targets[rows], objective)
                 except Exception as error:  # the loop either copes or raises the model's own error
                     self.no_vmap = f"vmap refused: {str(error).partition(chr(10))[0][:100]}"
-            return loop_gradients(self.model, names, self._inputs(rows), targets[rows], objective)
+            return loop_gradients(self.model, names, take(self.x, rows), targets[rows], objective)
