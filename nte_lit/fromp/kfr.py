@@ -23,7 +23,7 @@ def quadratic(change: Tensor, curvature_times_change: Tensor) -> Tensor:
     linear = (change * curvature_times_change).sum()
     return linear - linear.detach() / 2
 
-# %% ../../nbs/fromp/05_kfr.ipynb #cfc48766
+# %% ../../nbs/fromp/05_kfr.ipynb #22d1a0ac
 class KFR(Rehearsing):
     "Kronecker-factored and functional regularisation: match logits on a memory, and pull the weights back."
 
@@ -35,7 +35,7 @@ class KFR(Rehearsing):
         model: nn.Module,
         n_memory: int = 200,  # points kept per task; 0 leaves only the pull
         tau: float = 0.1,  # the weight of the logit matching
-        strength: float = 10.0,  # the weight of the pull; 0 leaves only the matching
+        strength: float = 2.0,  # the weight of the pull; 0 leaves only the matching
         curvature: str = "kronecker",  # or "diagonal"
         select: str = "sampled",  # or "memorable", "random", "least"
         memory_batch: int = 128,  # points matched in each step

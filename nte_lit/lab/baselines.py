@@ -52,7 +52,7 @@ class Adam(_Plain):
         )
         self.reset = bool(reset)
 
-# %% ../../nbs/lab/06_baselines.ipynb #166b09e9
+# %% ../../nbs/lab/06_baselines.ipynb #13417ddf
 class _Anchored(Descent):
     "The penalty strength · Σ_i importance_i · (w_i − anchor_i)²."
 
@@ -76,7 +76,7 @@ class _Anchored(Descent):
 class EWC(_Anchored):
     "Elastic weight consolidation (Kirkpatrick et al. 2017), with the true Fisher of every example."
 
-    def __init__(self, model: nn.Module, strength: float = 100.0, optimizer: OptimizerFactory | None = None) -> None:
+    def __init__(self, model: nn.Module, strength: float = 30.0, optimizer: OptimizerFactory | None = None) -> None:
         super().__init__(model, strength, optimizer)
 
     def _consolidate(self, examples: Examples, classes: list[int] | None) -> None:
@@ -87,7 +87,7 @@ class EWC(_Anchored):
             total = self._importance[name] = self._importance.get(name, 0) + new
             self._anchor[name] = self._anchor.get(name, weights[name]).lerp(weights[name], (new / total).nan_to_num(1))
 
-# %% ../../nbs/lab/06_baselines.ipynb #ce0e533d
+# %% ../../nbs/lab/06_baselines.ipynb #fee0a5bc
 class SI(_Anchored):
     "Synaptic intelligence (Zenke et al. 2017): a weight matters as much as its motion lowered the loss."
 
@@ -95,7 +95,7 @@ class SI(_Anchored):
     _state_names = ("_importance", "_anchor", "_path")
 
     def __init__(
-        self, model: nn.Module, strength: float = 1.0, damping: float = 0.1, optimizer: OptimizerFactory | None = None
+        self, model: nn.Module, strength: float = 0.3, damping: float = 0.1, optimizer: OptimizerFactory | None = None
     ) -> None:
         super().__init__(model, strength, optimizer)
         self.damping = positive("damping", damping)

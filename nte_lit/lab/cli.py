@@ -33,12 +33,12 @@ from .methods import METHODS, parse_value
 from .metrics import Result, summary
 from .sweep import candidates, sweep
 
-# %% ../../nbs/lab/19_cli.ipynb #83716cd4
+# %% ../../nbs/lab/19_cli.ipynb #3f0aa0b5
 Option = tuple[Any, str, str]  # the type, what it means, and an example value
 
 EXPERIMENT_OPTIONS: dict[str, Option] = {
     "data": (str, "digits, mnist, fashion-mnist, cifar10, cifar100, an .npz, a CSV or an image folder", "mnist"),
-    "normalize": (str, "standard, unit or none", "unit"),
+    "normalize": (str, "standard, channel, unit or none", "unit"),
     "label": (str, "a CSV's label column", "species"),
     "image_size": (int, "the side that a folder's images are resized to", "64"),
     "validation": (float, "test on this fraction of the training set, held out, and not on the test set", "0.1"),

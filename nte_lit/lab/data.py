@@ -117,7 +117,7 @@ def _number_labels(parts: list[np.ndarray], names: list[str] | None) -> tuple[li
     found = [names[v] if names and named else str(v) for v in values]
     return list(torch.from_numpy(numbered).long().split([len(part) for part in parts])), found
 
-# %% ../../nbs/lab/00_data.ipynb #9485de5e
+# %% ../../nbs/lab/00_data.ipynb #fed317f7
 class Rows(Examples):
     "Rows of an array, a memory map or `ImageFiles`. They keep their stored type, and are scaled as they are fetched."
 
@@ -141,29 +141,35 @@ class Rows(Examples):
 
 
 def _scaling(train: Examples, normalize: str, limit: int) -> tuple[Tensor, Tensor]:
-    "A centre and a spread for each channel or column, from up to `limit` evenly spaced training examples."
-    sample = View(train, torch.arange(0, len(train), -(-len(train) // limit), device="cpu"))
-    first, n, blocks = train[0][0].double(), 0, []
-    origin = first.reshape(len(first), -1)[:, :1]  # sums about a typical value lose no digits
+    "A centre and a spread, from up to `limit` evenly spaced training examples."
+    sample, first = View(train, torch.arange(0, len(train), -(-len(train) // limit), device="cpu")), train[0][0]
+    origin = first.double()  # sums about a typical value lose no digits
+    total, squares, low, high = torch.zeros_like(origin), torch.zeros_like(origin), origin, origin
     for x, _ in sample.batches(max(1, 2**20 // first.numel())):
-        values = x.transpose(0, 1).reshape(len(first), -1).double() - origin
-        blocks.append(torch.stack([values.sum(1), values.square().sum(1), values.amin(1), values.amax(1)]))
-        n += values.shape[1]
-    sums, squares, lows, highs = torch.stack(blocks, dim=1)
+        x = x.double()
+        low, high = low.minimum(x.amin(0)), high.maximum(x.amax(0))
+        total, squares = total + (x - origin).sum(0), squares + (x - origin).square_().sum(0)
     if not squares.isfinite().all():
         raise ValueError(
-            f"the inputs hold NaN or infinity in column or channel {(~squares.isfinite()).nonzero()[0, 1]}"
+            f"the inputs hold NaN or infinity in column or channel {(~squares.isfinite()).nonzero()[0, 0]}"
         )
-    mean, variance = sums.sum(0) / n + origin[:, 0], squares.sum(0) / n - (sums.sum(0) / n).square()
-    low, high = lows.amin(0) + origin[:, 0], highs.amax(0) + origin[:, 0]
-    if first.ndim == 1 and (high - low).median() >= 0.99 * (high.max() - low.min()):  # flattened pixels: one scale
-        mean, variance, low, high = mean.mean(), variance.mean() + mean.var(correction=0), low.min(), high.max()
-    centre, spread = (mean, variance.clamp(min=0).sqrt()) if normalize == "standard" else (low, high - low)
-    shape = (-1, *[1] * (first.ndim - 1))
-    dtype = torch.float32 if train[0][0].itemsize == 1 else torch.float64
-    return centre.view(shape).to(dtype), torch.where(spread > 0, spread, 1).view(shape).to(dtype)
+    mean, variance = origin + total / len(sample), squares / len(sample) - (total / len(sample)).square()
+    flattened_pixels = first.ndim == 1 and (high - low).median() >= 0.99 * (high.max() - low.min())
+    shared = [0] if flattened_pixels else list(range(1, first.ndim))  # the axes that one scale covers
 
-# %% ../../nbs/lab/00_data.ipynb #718f663c
+    def pooled(reduce: Any, values: Tensor) -> Tensor:
+        return reduce(values, shared, keepdim=True) if shared else values
+
+    if normalize == "unit":
+        centre = pooled(torch.amin, low)
+        spread = pooled(torch.amax, high) - centre
+    else:
+        centre = mean if normalize == "standard" else pooled(torch.mean, mean)
+        spread = pooled(torch.mean, variance + (mean - centre).square()).clamp(min=0).sqrt()
+    dtype = torch.float32 if first.itemsize == 1 else torch.float64
+    return centre.to(dtype), torch.where(spread > 0, spread, 1).to(dtype)
+
+# %% ../../nbs/lab/00_data.ipynb #7453ffb6
 def _read(source: str | Path, root: str | Path | None, label: str | None, image_size: int | None) -> Raw:
     if source == "digits":
         return _read_digits()
@@ -183,14 +189,14 @@ def _read(source: str | Path, root: str | Path | None, label: str | None, image_
 def load(
     source: str | Path = "digits",  # "mnist", "fashion-mnist", "cifar10", "cifar100", or a path
     root: str | Path | None = None,  # where named data sets are kept; by default ~/.cache/nte_lit
-    normalize: str = "standard",  # by the training set; "unit" scales to [0, 1]; "none" leaves the values alone
+    normalize: str = "standard",  # by the training set; or "channel", "unit" or "none"
     label: str | None = None,  # a CSV's label column
     image_size: int | None = None,  # the side that a folder's images are resized to
     test_fraction: float = 0.2,  # held out where the source has no test set
     seed: int = 0,  # of that split
 ) -> Data:
     "A built-in data set, or your own .npz, image folder or CSV."
-    one_of("normalize", normalize, ("standard", "unit", "none"))
+    one_of("normalize", normalize, ("standard", "channel", "unit", "none"))
     raw = _read(source, root, label, image_size)
     pairs = [raw.train] if raw.test is None else [raw.train, raw.test]
     if not all(len(y) for _, y in pairs):
