@@ -28,7 +28,7 @@ from ..core.storage import digest, write_json
 from .metrics import Result, forward_transfers
 from .tasks import Task
 
-# %% ../../nbs/lab/11_checkpoints.ipynb #b76f38f0
+# %% ../../nbs/lab/11_checkpoints.ipynb #691f039a
 def _examples_digest(examples: Examples, arrays: dict[int, str]) -> str:
     "Covers 64 evenly spaced examples as they are fetched, and every byte of an underlying array of up to 1 GB."
     index, fetched = torch.linspace(0, len(examples) - 1, 64, dtype=torch.float64, device="cpu").long().unique(), []
@@ -55,7 +55,8 @@ def tasks_digest(tasks: Sequence[Task]) -> str:
 
 def model_digest(model: nn.Module) -> str:
     "Covers the architecture, and not the weights' values."
-    layers = [(type(m).__name__, m.training, re.sub("0x[0-9a-f]+", "", m.extra_repr())) for m in model.modules()]
+    common = ("p", "eps", "momentum", "stride", "padding", "alpha")  # not a module's repr, which changes with torch
+    layers = [(type(m).__name__, m.training, [str(vars(m).get(key)) for key in common]) for m in model.modules()]
     return digest(
         [], repr([layers, [(n, tuple(p.shape), p.dtype, p.requires_grad) for n, p in model.named_parameters()]])
     )[:16]

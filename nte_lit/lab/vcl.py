@@ -22,7 +22,7 @@ from ..core.learner import derive_seed, probabilities
 from ..core.limits import positive, whole
 from ..fromp.rehearse import Rehearsing, label_error
 
-# %% ../../nbs/lab/08_vcl.ipynb #3df05b39
+# %% ../../nbs/lab/08_vcl.ipynb #2e159e8d
 Gaussian = dict[str, tuple[Tensor, Tensor]]  # each parameter's mean and log standard deviation
 
 
@@ -39,7 +39,9 @@ def kl_divergence(q: Gaussian, prior: Gaussian) -> Tensor:
 def _noise(q: Gaussian, seed: int) -> dict[str, Tensor]:
     "σ·ε for every parameter, differentiable in σ."
     source = torch.Generator(next(iter(q.values()))[1].device).manual_seed(seed)
-    return {name: s.exp() * torch.empty_like(s).normal_(generator=source) for name, (_, s) in q.items()}
+    return {
+        name: s.exp() * torch.empty_like(s, dtype=torch.float32).normal_(generator=source) for name, (_, s) in q.items()
+    }
 
 # %% ../../nbs/lab/08_vcl.ipynb #fa589d93
 class VCL(Rehearsing):
