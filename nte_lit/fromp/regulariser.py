@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['whiten', 'FROMP']
 
-# %% ../../nbs/fromp/03_regulariser.ipynb #ce854e7f
+# %% ../../nbs/fromp/03_regulariser.ipynb #e7d02e41
 import warnings
 from typing import Any
 
@@ -13,12 +13,13 @@ import torch
 from torch import Tensor, nn
 
 from ..core.batches import take
-from ..core.descent import Descent, OptimizerFactory
+from ..core.descent import Descent, OptimizerFactory, quadratic
 from ..core.examples import Examples
 from ..core.learner import derive_seed
 from ..core.limits import one_of, positive, require_memory, whole
 from .memory import SELECTIONS, Memory, choose, masked, recall, remember
 from ..tangent.curvature import gauss_newton_diagonal
+from ..tangent.gradients import full_precision
 from ..tangent.gram import Gram
 
 # %% ../../nbs/fromp/03_regulariser.ipynb #e3ca2f11
@@ -34,7 +35,7 @@ def whiten(kernels: Tensor, jitter: float) -> tuple[Tensor, float]:
             return torch.linalg.solve_triangular(factors, eye, upper=False), float(jitters.max())
         jitters[failed > 0] *= 10
 
-# %% ../../nbs/fromp/03_regulariser.ipynb #5f2ee25d
+# %% ../../nbs/fromp/03_regulariser.ipynb #439df8eb
 class FROMP(Descent):
     "Functional regularisation of the memorable past (Pan et al. 2020)."
 
@@ -73,10 +74,12 @@ class FROMP(Descent):
         if not self._memory or not self.tau:
             return super()._penalty()
         change = (self._probabilities(self._memory) - self._prior["p"]).flatten()
-        if (whiteners := self._prior["whiteners"]) is not None:
-            with torch.autocast(self._device.type, enabled=False):
-                change = change.index_select(0, self._prior["index"]).view(len(whiteners), 1, -1) @ whiteners.mT
-        return self.tau / 2 * change.square().sum()
+        if (whiteners := self._prior["whiteners"]) is None:
+            return self.tau / 2 * change.square().sum()
+        change = change.index_select(0, self._prior["index"]).view(len(whiteners), 1, -1)
+        with full_precision(self._device):  # both products at once, while the factors are in the cache
+            solved = change @ whiteners.mT @ whiteners
+        return self.tau * quadratic(change, solved)
 
     def _probabilities(self, memory: Memory) -> Tensor:
         return torch.cat([masked(recall(self.model, g["x"]), g["mask"]) for g in memory]).softmax(1)
