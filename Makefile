@@ -2,7 +2,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 export PATH := $(abspath $(VENV))/bin:$(PATH)
-PYTEST = OMP_NUM_THREADS=1 $(VENV)/bin/pytest -n 2 --dist worksteal -q
+PYTEST = NTE_LIT_TUTORIAL_DATA=digits OMP_NUM_THREADS=1 $(VENV)/bin/pytest -n 2 --dist worksteal -q
 
 .PHONY: demo test test-gpu lint export outputs docs peers
 

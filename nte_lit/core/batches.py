@@ -75,11 +75,12 @@ def join(parts: Sequence[Inputs]) -> Inputs | None:
         return None
     return with_tensors(parts[0], [torch.cat(same) for same in zip(*columns)])
 
-# %% ../../nbs/core/00_batches.ipynb #9c494230
+# %% ../../nbs/core/00_batches.ipynb #17891394
 def as_labels(y: Any) -> Tensor:
     "Labels as a vector of int64, from any integer type, whole floats or a column."
     try:
-        labels = torch.from_numpy(y.copy()) if isinstance(y, np.ndarray) else torch.as_tensor(y)
+        given = y.copy() if isinstance(y, np.ndarray) else y
+        labels = given if isinstance(given, Tensor) else torch.as_tensor(given, device="cpu")
     except (TypeError, ValueError, RuntimeError):
         first = np.ravel(np.asarray(y, dtype=object))[0]
         raise ValueError(f"label {first!r} is not an integer; nl.load maps names to integers") from None

@@ -88,7 +88,7 @@ def nte_cifar(full: bool, root: str | None) -> list[Experiment]:
     widths = (12, 24, 48, 96, 192) if full else (4, 8, 16)
     return _runs(common, methods | {f"nte {w}": f"nte:eta=0.005,model=convnext,width={w}" for w in widths})
 
-# %% ../../nbs/lab/17_protocols.ipynb #9ab469fa
+# %% ../../nbs/lab/17_protocols.ipynb #0d01ab77
 PERMUTED = {"data": "mnist", "normalize": "unit", "tasks": 10, "width": 100, "epochs": 10}
 SPLIT = {"data": "mnist", "normalize": "unit", "stream": "split", "tasks": 5, "width": 256, "epochs": 15}
 FROMP_PERMUTED = "tau=0.5,prior_precision=1e-5,jitter=1e-5,clip_norm=0.005"
@@ -98,8 +98,10 @@ ABLATIONS = ("frorp", "fromp-l2", "frorp-l2")
 
 def fromp_permuted_mnist(full: bool, root: str | None) -> list[Experiment]:
     "FROMP, its ablations and the baselines on ten permuted MNIST tasks, and accuracy against memory size."
-    others = {name: f"{name}:{FROMP_PERMUTED}" for name in ABLATIONS}
-    # PERMUTED
+    others = {"ewc": "ewc:strength=30", "si": "si:strength=0.3", "replay": "replay:strength=3"}
+    others |= {name: name for name in ("adam", "joint", "separate")}
+    others |= {"der++": "der++:tau=1", "vcl": "vcl:strength=0.1,initial_std=0.05"}
+    others |= {name: f"{name}:{FROMP_PERMUTED}" for name in ABLATIONS}
     others |= {f"fromp {n}": f"fromp:{FROMP_PERMUTED},n_memory={n}" for n in (10, 40)}
     return _runs(PERMUTED, {"fromp": f"fromp:{FROMP_PERMUTED}"}, 5 if full else 3) + _runs(
         PERMUTED, others, 5 if full else 1

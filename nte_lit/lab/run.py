@@ -5,9 +5,10 @@
 # %% auto #0
 __all__ = ['accuracy_on', 'run']
 
-# %% ../../nbs/lab/10_run.ipynb #5962e5fa
+# %% ../../nbs/lab/10_run.ipynb #63f5bc8b
 import json
 import math
+import re
 import time
 import warnings
 from collections.abc import Iterator, Sequence
@@ -181,7 +182,7 @@ class _Folder:
             self.file, "checkpoint", {"settings": self.identity, "start": self.start, **progress, **self.loop.state()}
         )
 
-# %% ../../nbs/lab/10_run.ipynb #8d7f9c63
+# %% ../../nbs/lab/10_run.ipynb #35e87743
 def run(
     learner: Learner,
     tasks: Any,  # a list of Task, or an Avalanche benchmark or stream
@@ -223,7 +224,11 @@ def run(
                 loop.advance(bar)
                 if writer:
                     writer.save()
-        about = {"method": type(learner).__name__.lower(), "seed": seed, "settings": settings}
+        about = {
+            "method": re.sub("(?<=[a-z])(?=[A-Z])", "-", type(learner).__name__).lower(),
+            "seed": seed,
+            "settings": settings,
+        }
         result = Result.from_dict(loop.record | about | {"stored_bytes": getattr(learner, "stored_bytes", 0)})
         if mode == "separate":  # every earlier task keeps a network of its own
             result.stored_bytes += (len(loop.tasks) - 1) * sum(p.nbytes for p in trainable(loop.model).values())
