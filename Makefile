@@ -34,6 +34,10 @@ outputs: $(VENV)/.dev
 	NTE_LIT_SAVE=1 PYTHONWARNINGS=ignore $(PYTEST) -k test_runs $(ARGS)
 	$(VENV)/bin/nbdev-clean
 
+docs: $(VENV)/.dev
+	@command -v quarto >/dev/null || { echo "make docs: install Quarto and put it on the PATH"; exit 1; }
+	$(VENV)/bin/python .ci/build_site.py
+
 peers: $(VENV)/.peers
 
 $(VENV)/bin/python:

@@ -59,7 +59,7 @@ class ExactNormal(gpytorch.distributions.MultitaskMultivariateNormal):
         with gpytorch.settings.fast_computations(False, False, False):
             return super().log_prob(value)
 
-# %% ../../nbs/fromp/01_gp.ipynb #7ca07dcc
+# %% ../../nbs/fromp/01_gp.ipynb #1bee3729
 class NetworkGP:
     "The Laplace Gaussian process of a network. Calling it gives the distribution of the class probabilities."
 
@@ -83,8 +83,9 @@ class NetworkGP:
             torch.cat([evaluate(gram.model, take(x, rows)) for rows in slices(count(x), 256)]), gram.classes
         )
         rows = torch.arange(len(logits), dtype=logits.dtype, device=logits.device)[:, None]
-        kernel = _RowKernel(gram, x, logits.shape[1])
-        return ExactNormal(logits if gram.kind == "logit" else logits.softmax(1), kernel(rows))
+        with logits.device:  # GPyTorch makes its own tensors on the default device
+            kernel = _RowKernel(gram, x, logits.shape[1])
+            return ExactNormal(logits if gram.kind == "logit" else logits.softmax(1), kernel(rows))
 
 
 def to_gp(model: nn.Module, data: Any, prior_precision: float = 1e-3, classes: Classes = None) -> NetworkGP:

@@ -5,8 +5,9 @@
 # %% auto #0
 __all__ = ['Option', 'EXPERIMENT_OPTIONS', 'METHOD_OPTIONS', 'make_parser', 'main']
 
-# %% ../../nbs/lab/19_cli.ipynb #c26ef625
+# %% ../../nbs/lab/19_cli.ipynb #e8cdead3
 import argparse
+import io
 import os
 import shlex
 import sys
@@ -310,7 +311,7 @@ def _benchmark(args: argparse.Namespace) -> None:
     if args.out:
         write_json(args.out, {"format": RESULTS_FORMAT, "environment": environment(device), "rows": rows})
 
-# %% ../../nbs/lab/19_cli.ipynb #07e64895
+# %% ../../nbs/lab/19_cli.ipynb #963c0fcf
 def _require_device(name: str | None) -> None:
     try:
         torch.zeros(1, device=name).cpu()
@@ -330,11 +331,13 @@ def _join_workers(args: argparse.Namespace, stack: ExitStack) -> None:
 
 def main(argv: Sequence[str] | None = None) -> int:
     "The nte-lit command. A mistake gets one line on standard error, and a non-zero exit."
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # not every terminal can show η or ±
     args = make_parser().parse_args(argv)
     try:
         with warnings.catch_warnings(), ExitStack() as stack:
             warnings.showwarning = lambda message, *_, **__: print(f"nte-lit: note: {message}", file=sys.stderr)
-            if not (getattr(args, "slurm", False)):  # a login node has none of the cluster's GPUs
+            if not getattr(args, "slurm", False):  # a login node has none of the cluster's GPUs
                 _require_device(args.device)
             _join_workers(args, stack)
             {"run": _run, "sweep": _sweep, "reproduce": _reproduce, "benchmark": _benchmark}[args.command](args)

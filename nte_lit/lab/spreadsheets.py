@@ -53,7 +53,7 @@ def _find_header(path: Path, encoding: str, label: str | None) -> tuple[str, int
         )
     return max(found, key=lambda header: len(header[2]))
 
-# %% ../../nbs/lab/03_spreadsheets.ipynb #73e5bb9d
+# %% ../../nbs/lab/03_spreadsheets.ipynb #51184be0
 class _Numbers:
     "Reads a file's numbers, and refuses to guess between a decimal mark and a thousands separator."
 
@@ -67,9 +67,8 @@ class _Numbers:
         except ValueError:
             value = math.nan
         if not math.isfinite(value) or "_" in cell:
-            raise ValueError(
-                f"line {line}, column {column}: {f'{cell!r} is not a plain number' if cell else 'no value'}"
-            )
+            cause = f"{cell!r} is not a plain number" if cell else "no value"
+            raise ValueError(f"line {line}, column {column}: {cause}; mend the cell, or remove the column")
         for mark in ",.":
             if mark in cell and mark not in self.first_with:
                 self.first_with[mark] = f"{cell!r} on line {line}"

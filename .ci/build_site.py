@@ -1,0 +1,89 @@
+"""Build the site in _docs/ and the README, and fail on a broken link, raw mathematics or a traceback.
+
+On GitHub, the tutorials also get Colab badges and an install line for the repository that this runs in.
+"""
+
+import base64
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+import nbformat
+from bs4 import BeautifulSoup
+
+ROOT = Path(__file__).resolve().parents[1]
+
+
+def add_colab(project: Path, repository: str, commit: str) -> None:
+    for path in project.glob("nbs/tutorials/*.ipynb"):
+        notebook = nbformat.read(path, 4)
+        for cell in notebook.cells:
+            cell.source = cell.source.replace('SOURCE = ""', f'SOURCE = "git+https://github.com/{repository}@{commit}"')
+        link = f"https://colab.research.google.com/github/{repository}/blob/gh-pages/colab/{path.name}"
+        badge = f"[![Open in Colab](https://colab.research.google.com/assets/colab-badge.svg)]({link})"
+        notebook.cells.insert(1, nbformat.v4.new_markdown_cell(badge))
+        nbformat.write(notebook, path)
+
+
+def write_readme() -> None:
+    """The index page's text, code and figure, with links that work in the repository."""
+    blocks = ["<!-- Made from nbs/index.ipynb by `make docs`. -->"]
+    for cell in nbformat.read(ROOT / "nbs/index.ipynb", 4).cells:
+        if cell.cell_type == "markdown":
+            blocks.append(re.sub(r"\]\((?=[\w/]+\.ipynb)", "](nbs/", cell.source))
+        elif not cell.source.startswith("#| hide"):
+            blocks.append(f"```python\n{cell.source}\n```")
+            for output in cell.outputs:
+                if "image/png" in output.get("data", {}):
+                    (ROOT / "nbs/readme.png").write_bytes(base64.b64decode(output.data["image/png"]))
+                    blocks.append("![Accuracy through four tasks, for four methods](nbs/readme.png)")
+                elif output.get("name") == "stdout":
+                    blocks.append(f"```\n{output.text}```")
+    (ROOT / "README.md").write_text("\n\n".join(blocks).replace("\n```\n\n```python", "\n") + "\n", encoding="utf-8")
+
+
+def faults(site: Path) -> list[str]:
+    pages = {path: BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser") for path in site.rglob("*.html")}
+    found = []
+    for path, page in pages.items():
+        name = path.relative_to(site)
+        for tag in page.select("a[href], img[src]"):
+            url = urlsplit(tag.get("href") or tag["src"])
+            if url.scheme or url.netloc:
+                continue
+            target = (path.parent / unquote(url.path)).resolve() if url.path else path
+            if not target.exists() or (url.fragment and target in pages and not pages[target].find(id=url.fragment)):
+                found.append(f"{name}: broken link to {url.geturl()}")
+        if page.select(".cell-output-error"):
+            found.append(f"{name}: a stored traceback")
+        for tag in page.select("script, style, pre, code, math"):
+            tag.decompose()
+        if raw := re.search(r"\$.{0,40}|\\[a-zA-Z]{2,}.{0,40}", page.get_text()):
+            found.append(f"{name}: unrendered mathematics at {raw[0]!r}")
+    return found
+
+
+def main() -> None:
+    write_readme()
+    site = ROOT / "_docs"
+    with tempfile.TemporaryDirectory() as folder:  # nbdev writes into the project that it builds
+        project = Path(folder)
+        for name in ("nbs", "nte_lit"):
+            shutil.copytree(ROOT / name, project / name)
+        shutil.copy(ROOT / "pyproject.toml", project)
+        if repository := os.environ.get("GITHUB_REPOSITORY"):
+            add_colab(project, repository, os.environ["GITHUB_SHA"])
+        subprocess.run(["nbdev-docs"], cwd=project, check=True)
+        shutil.rmtree(site, ignore_errors=True)
+        shutil.copytree(project / "_docs", site)
+        shutil.copytree(project / "nbs/tutorials", site / "colab")
+    sys.exit("\n".join(faults(site)) or 0)
+
+
+if __name__ == "__main__":
+    main()
