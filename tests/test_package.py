@@ -24,6 +24,8 @@ def test_modules_match_the_notebooks(tmp_path):
 
 def test_only_tangent_transforms_or_hooks():
     """import-linter sees `torch` as one package, so this import rule is checked here."""
-    pattern = re.compile(r"torch\.func\b|torch\.vmap|from torch import .*\b(func|vmap)\b|register_\w*hook|torch\.overrides")
+    pattern = re.compile(
+        r"torch\.func\b|torch\.vmap|from torch import .*\b(func|vmap)\b|register_\w*hook|torch\.overrides"
+    )
     users = {name for name, text in sources(ROOT / "nte_lit").items() if pattern.search(text)}
     assert users and all(Path(name).parts[0] == "tangent" for name in users), users

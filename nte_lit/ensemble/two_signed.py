@@ -41,12 +41,83 @@ def joint_weights(odd: Tensor, inputs: Tensor, outputs: Tensor, damping: float) 
 
     return -solve(inputs, solve(outputs, odd).T).T
 
-# %% ../../nbs/ensemble/04_two_signed.ipynb #be22c986
-class TwoSignedNTE(Learner):
+# %% ../../nbs/ensemble/04_two_signed.ipynb #26312fbb
+class _Sums(Learner):
+    "Keeps the sums and the frozen network that they are about."
+
+    eta: float
+    weighting: str
+    saturated: int
+    _n_examples: int
+    _sums: dict[str, Tensor]
+    _delta: Any = None  # the solved weights, until the evidence changes
+
+    @property
+    def evidence(self) -> Evidence:
+        "The sums over all examples so far. Assigning it sets the posterior."
+        self._follow_weights()
+        return Evidence(self._experts(), self._n_examples, self._placed(self._sums, torch.float64))
+
+    @evidence.setter
+    def evidence(self, evidence: Evidence) -> None:
+        self._follow_weights()
+        require_same_experts(evidence, self._experts())
+        self._sums, self._n_examples, self._delta = (
+            self._placed(evidence.sums, torch.float64),
+            evidence.n_examples,
+            None,
+        )
+
+    def _matrices(self) -> list[str]:
+        tables = {id(m.weight) for m in self.model.modules() if isinstance(m, nn.Embedding)}
+        joint = self.weighting == "joint"
+        return [name for name, p in self._parameters.items() if joint and p.ndim == 2 and id(p) not in tables]
+
+    def _start(self) -> None:
+        shapes: dict[str, tuple] = dict.fromkeys(("odd", "even"), (sum(p.numel() for p in self._parameters.values()),))
+        for name in self._matrices():
+            n_out, n_in = self._shapes[name]
+            shapes |= {f"inputs/{name}": (n_in, n_in), f"outputs/{name}": (n_out, n_out)}
+        size = 24 * sum(torch.Size(shape).numel() for shape in shapes.values())
+        require_memory(size, "two-signed evidence", 'Use a narrower model, or weighting="independent".', self._device)
+        self._sums = {
+            key: torch.zeros(shape, dtype=torch.float64, device=self._device) for key, shape in shapes.items()
+        }
+        self._network, self._n_examples = SeedNetwork(self.model), 0
+        self._delta = None
+        self._seen = checksums(self._parameters.values())
+
+    def _follow_weights(self) -> None:
+        self._follow_model()
+        if torch.equal(now := checksums(self._parameters.values()), self._seen):
+            return
+        seed = self._network.tensors()
+        if not all(torch.equal(p.detach(), seed[name].to(p)) for name, p in self._parameters.items()):
+            if self._n_examples:
+                raise RuntimeError(
+                    "the weights changed under fixed experts, which voids their evidence; build a new learner"
+                )
+            self._start()
+        self._seen = now
+
+    def _experts(self) -> str:
+        return digest(self._network.tensors(), f"TwoSignedNTE {self.eta!r} {self.weighting}")
+
+    def _state(self) -> dict[str, Any]:
+        counts = {"n_examples": self._n_examples, "saturated": self.saturated}
+        return {"sums": self._sums, "network": self._network.tensors(), "seen": self._seen, **counts}
+
+    def _restore(self, state: dict[str, Any]) -> None:
+        state = self._placed(state, torch.float64)
+        self._sums, self._seen, self._delta = state["sums"], state["seen"], None
+        self._n_examples, self.saturated = state["n_examples"], state["saturated"]
+        self._network = SeedNetwork(self.model, state["network"])
+
+# %% ../../nbs/ensemble/04_two_signed.ipynb #8d42c2e7
+class TwoSignedNTE(_Sums):
     "Fixed experts of both signs, whose predictions do not depend on the order of the data. The model is only read."
 
     _setting_names = ("eta", "beta", "weighting", "damping")
-    _delta: Any = None  # the solved weights, until the evidence changes
 
     def __init__(
         self,
@@ -73,22 +144,6 @@ class TwoSignedNTE(Learner):
             self._delta = self._solve()
         _, logits = self._network.use(lambda seed: tangent_logits(seed, self._delta, x))
         return probabilities(logits, as_classes(classes)).to(self._precision)
-
-    @property
-    def evidence(self) -> Evidence:
-        "The sums over all examples so far. Assigning it sets the posterior."
-        self._follow_weights()
-        return Evidence(self._experts(), self._n_examples, self._placed(self._sums, torch.float64))
-
-    @evidence.setter
-    def evidence(self, evidence: Evidence) -> None:
-        self._follow_weights()
-        require_same_experts(evidence, self._experts())
-        self._sums, self._n_examples, self._delta = (
-            self._placed(evidence.sums, torch.float64),
-            evidence.n_examples,
-            None,
-        )
 
     def _step(self, x: Inputs, y: Tensor, classes: list[int] | None) -> Tensor:
         self._follow_weights()
@@ -143,48 +198,3 @@ class TwoSignedNTE(Learner):
             step = joint_weights(odd[name], sums[f"inputs/{name}"], sums[f"outputs/{name}"], self.damping)
             delta[name] = step * (self._n_examples / self.eta / len(layers))
         return delta
-
-    def _matrices(self) -> list[str]:
-        tables = {id(m.weight) for m in self.model.modules() if isinstance(m, nn.Embedding)}
-        joint = self.weighting == "joint"
-        return [name for name, p in self._parameters.items() if joint and p.ndim == 2 and id(p) not in tables]
-
-    def _start(self) -> None:
-        shapes: dict[str, tuple] = dict.fromkeys(("odd", "even"), (sum(p.numel() for p in self._parameters.values()),))
-        for name in self._matrices():
-            n_out, n_in = self._shapes[name]
-            shapes |= {f"inputs/{name}": (n_in, n_in), f"outputs/{name}": (n_out, n_out)}
-        size = 24 * sum(torch.Size(shape).numel() for shape in shapes.values())
-        require_memory(size, "two-signed evidence", 'Use a narrower model, or weighting="independent".', self._device)
-        self._sums = {
-            key: torch.zeros(shape, dtype=torch.float64, device=self._device) for key, shape in shapes.items()
-        }
-        self._network, self._n_examples = SeedNetwork(self.model), 0
-        self._delta = None
-        self._seen = checksums(self._parameters.values())
-
-    def _follow_weights(self) -> None:
-        self._follow_model()
-        if torch.equal(now := checksums(self._parameters.values()), self._seen):
-            return
-        seed = self._network.tensors()
-        if not all(torch.equal(p.detach(), seed[name].to(p)) for name, p in self._parameters.items()):
-            if self._n_examples:
-                raise RuntimeError(
-                    "the weights changed under fixed experts, which voids their evidence; build a new learner"
-                )
-            self._start()
-        self._seen = now
-
-    def _experts(self) -> str:
-        return digest(self._network.tensors(), f"TwoSignedNTE {self.eta!r} {self.weighting}")
-
-    def _state(self) -> dict[str, Any]:
-        counts = {"n_examples": self._n_examples, "saturated": self.saturated}
-        return {"sums": self._sums, "network": self._network.tensors(), "seen": self._seen, **counts}
-
-    def _restore(self, state: dict[str, Any]) -> None:
-        state = self._placed(state, torch.float64)
-        self._sums, self._seen, self._delta = state["sums"], state["seen"], None
-        self._n_examples, self.saturated = state["n_examples"], state["saturated"]
-        self._network = SeedNetwork(self.model, state["network"])

@@ -26,17 +26,86 @@ from ..tangent.gradients import full_precision
 from ..tangent.series import FLOOR, log_likelihood
 from ..tangent.trace import Trace
 
-# %% ../../nbs/ensemble/01_update.ipynb #57a28c50
-NEARBY = 1e-3  # ε of the seed W − ε·Δ that stands in for the origin
+# %% ../../nbs/ensemble/01_update.ipynb #cc5859ca
+class _Keeper(Learner):
+    "Keeps a posterior in step with the model's weights, and saves and restores it."
 
-
-class NTE(Learner):
-    "Algorithm 1: a Bayesian update of the weights of the neural tangent experts."
-
-    _setting_names = ("eta", "beta", "seed_point", "scale", "clip", "gradients", "seed")
+    scale: float
+    clip: float | None
+    seed: int
+    seed_point: str
+    gradients: str
+    saturated: int
     _scratch: Tensor  # one number for each parameter
     _written: Tensor  # checksums of the weights as this learner left them
     _gains: set[str]  # exempt from the clip
+
+    def _update(self) -> None:
+        clips = {} if self.clip is None else {name: self.clip for name in self._parameters if name not in self._gains}
+        self._scratch = self._posterior.adopt(self._scratch, self._parameters, clips)
+        self._written = checksums(self._parameters.values())
+
+    def _start(self, seed_point: str | Mapping[str, Tensor]) -> None:
+        dtype = torch.float64 if self.gradients == "seed" else self._precision
+        self._posterior = Posterior.start(
+            *starting_point(self.model, seed_point, self.scale, self.clip, self.seed, dtype)
+        )
+        self._written, self._fixed = checksums(self._parameters.values()), dict[str, Any]()
+        if self.gradients == "seed":
+            self._network = SeedNetwork(self.model, self._seed_weights())
+            prior = self._posterior.log_mass.clone()
+            self._fixed = {"prior": prior, "sum": torch.zeros_like(prior), "n_examples": 0}
+        self._prepare()
+
+    def _prepare(self) -> None:
+        self._scratch = torch.empty_like(self._posterior.sign)
+        self._gains = gains(self.model) if self.seed_point == "origin" else set()
+
+    def _seed_weights(self) -> dict[str, Tensor]:
+        return {name: self._posterior.seeds.get(name, p.new_zeros(())) for name, p in self._parameters.items()}
+
+    def _follow_weights(self) -> None:
+        "If someone else has written to the weights, start again from them."
+        self._follow_model()
+        if torch.equal(now := checksums(self._parameters.values()), self._written):
+            return
+        seeds, deltas = self._seed_weights(), unflatten(self._posterior.delta, self._parameters)
+        if not all(_only_rounded(p.detach(), seeds[name], deltas[name]) for name, p in self._parameters.items()):
+            if self._fixed.get("n_examples"):
+                raise RuntimeError(
+                    "the weights changed under fixed experts, which voids their evidence; build a new NTE"
+                )
+            self._start(self.seed_point if self.seed_point in ("origin", "init") else seeds)
+        self._written = now
+
+    def _state(self) -> dict[str, Any]:
+        state = {**vars(self._posterior), "sign": self._posterior.sign.to(torch.int8), "fixed": self._fixed}
+        network = self._network.tensors() if self._fixed else None
+        return {**state, "network": network, "written": self._written, "saturated": self.saturated}
+
+    def _restore(self, state: dict[str, Any]) -> None:
+        state = self._placed(state, torch.float64 if state["fixed"] else self._precision)
+        sign = state["sign"].to(state["log_mass"])
+        self._posterior = Posterior(state["log_mass"], state["offset"], sign, state["z"], state["seeds"])
+        self._fixed, self._written, self.saturated = state["fixed"], state["written"], state["saturated"]
+        if self._fixed:
+            self._network = SeedNetwork(self.model, state["network"])
+        self._prepare()
+
+
+def _only_rounded(weight: Tensor, seed: Tensor, delta: Tensor) -> bool:
+    "Whether `weight` is W⁰ + Δ, cast to another type."
+    slack = max(torch.finfo(weight.dtype).eps, 1e-5) * (seed.abs() + delta.abs())
+    return bool(((weight - (seed + delta)).abs() <= slack).all())
+
+# %% ../../nbs/ensemble/01_update.ipynb #5bd852d0
+NEARBY = 1e-3  # ε of the seed W − ε·Δ that stands in for the origin
+
+
+class NTE(_Keeper):
+    "Algorithm 1: a Bayesian update of the weights of the neural tangent experts."
+
+    _setting_names = ("eta", "beta", "seed_point", "scale", "clip", "gradients", "seed")
 
     def __init__(
         self,
@@ -131,44 +200,6 @@ class NTE(Learner):
                 logits_of(self.model, trace.x)  # updates the running statistics
         return loss, floored
 
-    def _update(self) -> None:
-        clips = {} if self.clip is None else {name: self.clip for name in self._parameters if name not in self._gains}
-        self._scratch = self._posterior.adopt(self._scratch, self._parameters, clips)
-        self._written = checksums(self._parameters.values())
-
-    def _start(self, seed_point: str | Mapping[str, Tensor]) -> None:
-        dtype = torch.float64 if self.gradients == "seed" else self._precision
-        self._posterior = Posterior.start(
-            *starting_point(self.model, seed_point, self.scale, self.clip, self.seed, dtype)
-        )
-        self._written, self._fixed = checksums(self._parameters.values()), dict[str, Any]()
-        if self.gradients == "seed":
-            self._network = SeedNetwork(self.model, self._seed_weights())
-            prior = self._posterior.log_mass.clone()
-            self._fixed = {"prior": prior, "sum": torch.zeros_like(prior), "n_examples": 0}
-        self._prepare()
-
-    def _prepare(self) -> None:
-        self._scratch = torch.empty_like(self._posterior.sign)
-        self._gains = gains(self.model) if self.seed_point == "origin" else set()
-
-    def _seed_weights(self) -> dict[str, Tensor]:
-        return {name: self._posterior.seeds.get(name, p.new_zeros(())) for name, p in self._parameters.items()}
-
-    def _follow_weights(self) -> None:
-        "If someone else has written to the weights, start again from them."
-        self._follow_model()
-        if torch.equal(now := checksums(self._parameters.values()), self._written):
-            return
-        seeds, deltas = self._seed_weights(), unflatten(self._posterior.delta, self._parameters)
-        if not all(_only_rounded(p.detach(), seeds[name], deltas[name]) for name, p in self._parameters.items()):
-            if self._fixed.get("n_examples"):
-                raise RuntimeError(
-                    "the weights changed under fixed experts, which voids their evidence; build a new NTE"
-                )
-            self._start(self.seed_point if self.seed_point in ("origin", "init") else seeds)
-        self._written = now
-
     def _require_fixed(self) -> None:
         self._follow_weights()
         if not self._fixed or self.clip is not None:
@@ -176,23 +207,3 @@ class NTE(Learner):
 
     def _experts(self) -> str:
         return digest([self._network.tensors(), self._posterior.sign], f"NTE {self.eta!r}")
-
-    def _state(self) -> dict[str, Any]:
-        state = {**vars(self._posterior), "sign": self._posterior.sign.to(torch.int8), "fixed": self._fixed}
-        network = self._network.tensors() if self._fixed else None
-        return {**state, "network": network, "written": self._written, "saturated": self.saturated}
-
-    def _restore(self, state: dict[str, Any]) -> None:
-        state = self._placed(state, torch.float64 if state["fixed"] else self._precision)
-        sign = state["sign"].to(state["log_mass"])
-        self._posterior = Posterior(state["log_mass"], state["offset"], sign, state["z"], state["seeds"])
-        self._fixed, self._written, self.saturated = state["fixed"], state["written"], state["saturated"]
-        if self._fixed:
-            self._network = SeedNetwork(self.model, state["network"])
-        self._prepare()
-
-
-def _only_rounded(weight: Tensor, seed: Tensor, delta: Tensor) -> bool:
-    "Whether `weight` is W⁰ + Δ, cast to another type."
-    slack = max(torch.finfo(weight.dtype).eps, 1e-5) * (seed.abs() + delta.abs())
-    return bool(((weight - (seed + delta)).abs() <= slack).all())

@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['RESULTS_FORMAT', 'tasks_digest', 'model_digest', 'require_same', 'environment', 'write_results', 'read_json',
-           'read_results']
+           'provenance', 'read_results']
 
 # %% ../../nbs/lab/11_checkpoints.ipynb #9a904439
 import json
@@ -97,7 +97,7 @@ def environment(device: torch.device) -> dict[str, Any]:
     hardware = torch.cuda.get_device_name(device) if device.type == "cuda" else processor
     return {"versions": versions, "hardware": hardware, "device": device.type, "threads": torch.get_num_threads()}
 
-# %% ../../nbs/lab/11_checkpoints.ipynb #d8d468ba
+# %% ../../nbs/lab/11_checkpoints.ipynb #ab9cfd49
 RESULTS_FORMAT = 1
 
 
@@ -116,6 +116,15 @@ def read_json(path: Path) -> dict[str, Any]:
     if newer:
         raise ValueError(f"{path} has format {content['format']}, newer than {RESULTS_FORMAT}; upgrade nte_lit")
     return content
+
+
+def provenance(path: str | Path) -> str:
+    "The command, commits and hardware behind a stored results.json, in a line."
+    content = read_json(Path(path))
+    places = [run["environment"] for run in content["runs"]]
+    commits = ", ".join(dict.fromkeys(str(place["versions"]["commit"]) for place in places))
+    machines = ", ".join(dict.fromkeys(f"{place['hardware']} × {place['threads']} thread(s)" for place in places))
+    return f"{content['command']}: commit {commits}; {machines}"
 
 
 def read_results(path: str | Path) -> list[Result]:

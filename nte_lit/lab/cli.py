@@ -85,7 +85,7 @@ METHOD_OPTIONS: dict[str, Option] = {
     "reset": (bool, "empty the optimiser's buffers between tasks", ""),
 }
 
-# %% ../../nbs/lab/19_cli.ipynb #0b1befba
+# %% ../../nbs/lab/19_cli.ipynb #25cbaec7
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"nte-lit: error: {message}\n")
@@ -106,7 +106,7 @@ def _method_defaults(name: str) -> str:
             users.setdefault(entry.defaults[name], []).append(method)
     return "; ".join(f"{value} for {', '.join(methods)}" for value, methods in users.items())
 
-
+# %% ../../nbs/lab/19_cli.ipynb #d155800f
 def make_parser() -> argparse.ArgumentParser:
     examples = {
         "run": ("compare methods on a stream of tasks", "--method nte --method fromp --tasks 3 --out runs/first"),

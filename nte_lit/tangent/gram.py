@@ -45,10 +45,10 @@ def outer_gram(
             found[:, columns, ..., rows] = block.permute(2, 3, 0, 1) if cross else block.mT
     return found
 
-# %% ../../nbs/tangent/08_gram.ipynb #0ca72120
+# %% ../../nbs/tangent/08_gram.ipynb #c05ef123
 BLOCK = 2**25  # the most Jacobian entries held for one side of a dense product
 
-
+# %% ../../nbs/tangent/08_gram.ipynb #c635e21a
 @dataclass
 class Gram:
     "The kernel J Σ Jᵀ of a model's outputs, for a diagonal Σ."

@@ -5,7 +5,8 @@
 # %% auto #0
 __all__ = ['tangent_logits', 'Linearized', 'linearize', 'Scaled', 'scale_output']
 
-# %% ../../nbs/tangent/09_linearize.ipynb #c8d97348
+# %% ../../nbs/tangent/09_linearize.ipynb #73cc4573
+from operator import attrgetter
 from typing import Any
 
 import torch
@@ -19,7 +20,7 @@ from .fallback import logits_at, transformable
 from .gradients import along, full_precision, total
 from .rows import depends_on_batch
 
-# %% ../../nbs/tangent/09_linearize.ipynb #10178e89
+# %% ../../nbs/tangent/09_linearize.ipynb #91860531
 def _forward_mode(model: nn.Module, at: dict[str, Tensor], direction: dict[str, Tensor], x: Inputs) -> Any:
     no_checkpoints = torch.autograd.graph.disable_saved_tensors_hooks("a recomputed pass would see other weights")
     with transformable(), no_checkpoints, in_eval(model.modules()):
@@ -41,7 +42,7 @@ def _try_forward_mode(model: nn.Module, direction: dict[str, Tensor], x: Inputs)
     try:
         with torch.enable_grad():
             found = _forward_mode(model, weights, {n: direction[n].detach().to(w) for n, w in weights.items()}, x)
-    except (RuntimeError, ValueError, TypeError):  # reverse mode either copes or raises the model's own error
+    except Exception:  # reverse mode either copes or raises the model's own error
         return None
     return None if found[0].requires_grad else found  # a graph means that a weight escaped replacement
 
@@ -52,7 +53,7 @@ def tangent_logits(model: nn.Module, direction: dict[str, Tensor], x: Inputs) ->
     precise = all(p.itemsize >= 4 for p in trainable(model).values()) and not depends_on_batch(model, x, [0])
     return (precise and _try_forward_mode(model, direction, x)) or _reverse_mode(model, direction, x)
 
-# %% ../../nbs/tangent/09_linearize.ipynb #77f4580d
+# %% ../../nbs/tangent/09_linearize.ipynb #c692ad06
 def _gathered(args: tuple, kwargs: dict[str, Any]) -> Inputs:
     if args and kwargs:
         raise TypeError("pass this model's inputs all by position or all by name")
@@ -88,8 +89,8 @@ class Linearized(nn.Module):
         self._has_forward_mode: bool | None = None
 
     def forward(self, *args: Any, **kwargs: Any) -> Tensor:
-        x, at = _gathered(args, kwargs), {name: self.seed.get_parameter(name).detach() for name in self.names}
-        delta = {name: self.model.get_parameter(name) - at[name] for name in self.names}
+        x, at = _gathered(args, kwargs), {name: attrgetter(name)(self.seed).detach() for name in self.names}
+        delta = {name: attrgetter(name)(self.model) - at[name] for name in self.names}
         if self._has_forward_mode is None:
             self._has_forward_mode = _try_forward_mode(self._thawed(), delta, map_tensors(Tensor.detach, x)) is not None
         if self._has_forward_mode:

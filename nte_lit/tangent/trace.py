@@ -66,9 +66,9 @@ def _dot(logits: Tensor, cotangent: Tensor) -> Tensor:
 def _summed_loss(classes: list[int] | None, logits: Tensor, targets: Tensor) -> Tensor:
     return -active(logits, classes).log_softmax(1).gather(1, targets[:, None]).sum()
 
-# %% ../../nbs/tangent/05_trace.ipynb #1cea6fec
-class Trace:
-    "One recorded forward pass, from which any number of per-example gradients can be read."
+# %% ../../nbs/tangent/05_trace.ipynb #277af7e4
+class _Recording:
+    "A forward pass, with the taps and the reasons that can be read from it alone."
 
     def __init__(self, model: nn.Module, x: Inputs, training: bool = False) -> None:
         "With `training`, dropout stays as the user set it; otherwise the whole model runs in eval mode."
@@ -87,35 +87,6 @@ class Trace:
         self._autocast = torch.get_autocast_dtype(self.device.type), torch.is_autocast_enabled(self.device.type)
         self._batch_norms()
         self._record()
-
-    def loss_gradients(self, y: Tensor, classes: list[int] | None = None) -> tuple[Tensor, Gradients]:
-        "The mean cross-entropy, and each example's gradient of its own."
-        if len(y) != self.n:
-            raise ValueError(f"there are {self.n} inputs and {len(y)} labels")
-        targets = positions(y.to(self.device), classes, active(self.logits, classes).shape[1])
-        objective = partial(_summed_loss, classes)
-        with torch.enable_grad():
-            logits = self.logits.detach().requires_grad_()
-            (cotangent,) = torch.autograd.grad(objective(logits, targets), logits)
-        deltas = self._backward(cotangent)
-        found = self._gradients(deltas, self._place_taps(cotangent, deltas), targets, objective)
-        return objective(self.logits, targets) / self.n, found
-
-    def gradients(self, cotangent: Tensor) -> Gradients:
-        "Each example's gradient of cotangent[k] · logits[k]."
-        return self._gradients(self._backward(cotangent), self._axes, cotangent, _dot)
-
-    @cached_property
-    def _axes(self) -> list[int | None]:
-        "The taps' example axes for every cotangent, from a generic one."
-        generic = torch.randn(self.logits.shape, generator=torch.Generator().manual_seed(0), device="cpu")
-        return self._place_taps(generic.to(self.logits))
-
-    @property
-    def row_size(self) -> int:
-        "About how many numbers the pass holds for each example."
-        shapes = [tap.edge.node._input_metadata[tap.edge.output_nr].shape for tap in self._taps]
-        return sum(map(math.prod, shapes)) // self.n + sum(t.numel() for t in tensors_in(self.x)) // self.n
 
     def _batch_norms(self) -> list[nn.Module]:
         layers = batch_norms(self.model)
@@ -172,6 +143,39 @@ class Trace:
             self.reasons, self._taps = dict.fromkeys(self.parameters, "no rule applies"), []
             with torch.no_grad():
                 self.logits = torch.cat([logits_of(self.model, take(self.x, rows)) for rows in slices(self.n, 1)])
+
+# %% ../../nbs/tangent/05_trace.ipynb #f2d23721
+class Trace(_Recording):
+    "One recorded forward pass, from which any number of per-example gradients can be read."
+
+    def loss_gradients(self, y: Tensor, classes: list[int] | None = None) -> tuple[Tensor, Gradients]:
+        "The mean cross-entropy, and each example's gradient of its own."
+        if len(y) != self.n:
+            raise ValueError(f"there are {self.n} inputs and {len(y)} labels")
+        targets = positions(y.to(self.device), classes, active(self.logits, classes).shape[1])
+        objective = partial(_summed_loss, classes)
+        with torch.enable_grad():
+            logits = self.logits.detach().requires_grad_()
+            (cotangent,) = torch.autograd.grad(objective(logits, targets), logits)
+        deltas = self._backward(cotangent)
+        found = self._gradients(deltas, self._place_taps(cotangent, deltas), targets, objective)
+        return objective(self.logits, targets) / self.n, found
+
+    def gradients(self, cotangent: Tensor) -> Gradients:
+        "Each example's gradient of cotangent[k] · logits[k]."
+        return self._gradients(self._backward(cotangent), self._axes, cotangent, _dot)
+
+    @cached_property
+    def _axes(self) -> list[int | None]:
+        "The taps' example axes for every cotangent, from a generic one."
+        generic = torch.randn(self.logits.shape, generator=torch.Generator().manual_seed(0), device="cpu")
+        return self._place_taps(generic.to(self.logits))
+
+    @property
+    def row_size(self) -> int:
+        "About how many numbers the pass holds for each example."
+        shapes = [tap.edge.node._input_metadata[tap.edge.output_nr].shape for tap in self._taps]
+        return sum(map(math.prod, shapes)) // self.n + sum(t.numel() for t in tensors_in(self.x)) // self.n
 
     def _backward(self, cotangent: Tensor) -> list[Tensor]:
         edges: Any = [tap.edge for tap in self._taps]
