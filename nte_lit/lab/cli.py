@@ -34,7 +34,7 @@ from .methods import METHODS, parse_value
 from .metrics import Result, summary
 from .sweep import candidates, sweep
 
-# %% ../../nbs/lab/19_cli.ipynb #3f0aa0b5
+# %% ../../nbs/lab/19_cli.ipynb #297ee217
 Option = tuple[Any, str, str]  # the type, what it means, and an example value
 
 EXPERIMENT_OPTIONS: dict[str, Option] = {
@@ -46,7 +46,7 @@ EXPERIMENT_OPTIONS: dict[str, Option] = {
     "stream": (str, "permuted, split, or split-cifar (the data, then CIFAR-100)", "split"),
     "scenario": (str, "of a split stream: task, domain or class", "class"),
     "tasks": (int, "the number of tasks", "10"),
-    "order": (int, "the seed of the tasks' order; 0 keeps it", "1"),
+    "order": (int, "which order of the tasks; 0 is the given one", "1"),
     "train_size": (int, "use at most this many training examples of each task", "1000"),
     "model": (str, "mlp, cnn, convnext, a torchvision name, or module:function", "resnet18"),
     "width": (int, "of an mlp's hidden layers, or a convnext's first stage", "1000"),

@@ -99,7 +99,7 @@ class Slurm:
     def close(self) -> None:
         "Jobs outlive the command; running it again picks them up."
 
-# %% ../../nbs/lab/15_jobs.ipynb #06bad33d
+# %% ../../nbs/lab/15_jobs.ipynb #e78a27ff
 def run_jobs(
     experiments: Sequence[Experiment], out: Path, executor: Local | Slurm, retries: int, **context: Any
 ) -> tuple[list[Result | None], dict[str, str]]:
@@ -107,7 +107,7 @@ def run_jobs(
     folders = {out.resolve() / "runs" / experiment.key: experiment for experiment in experiments}
     starts, failures = dict.fromkeys(folders, 0), {}
     waiting = [folder for folder in folders if not (folder / "results.json").exists()]
-    with tqdm(total=len(folders), unit="run", leave=False) as bar:
+    with tqdm(total=len(folders), unit="run", leave=False, disable=None) as bar:
         while waiting:
             alive = executor.alive(waiting)
             for folder in [folder for folder in waiting if folder not in alive]:

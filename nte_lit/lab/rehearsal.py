@@ -33,7 +33,7 @@ class Replay(Rehearsing):
     def _penalty(self) -> Tensor:
         return super()._penalty() + self.strength * self._rehearse(label_error, draw=0)
 
-# %% ../../nbs/lab/07_rehearsal.ipynb #3a0e3642
+# %% ../../nbs/lab/07_rehearsal.ipynb #afab9e83
 class DERpp(Replay):
     "DER++ (Buzzega et al. 2020): replay, and a second draw of points that must keep their stored logits."
 
@@ -43,7 +43,7 @@ class DERpp(Replay):
         self,
         model: nn.Module,
         n_memory: int = 200,
-        tau: float = 0.1,  # the weight of the logit matching, the paper's α
+        tau: float = 1.0,  # the weight of the logit matching, the paper's α
         strength: float = 0.5,  # the weight of the replayed cross-entropy, the paper's β
         memory_batch: int = 128,
         optimizer: OptimizerFactory | None = None,

@@ -53,7 +53,7 @@ def write_csv(path: Path, results: Sequence[Result]) -> None:
                 [text, len(runs), *(v for m in metrics for v in mean_and_error([getattr(r, m) for r in runs]))]
             )
 
-# %% ../../nbs/lab/16_sweep.ipynb #a5d3e602
+# %% ../../nbs/lab/16_sweep.ipynb #f56a7788
 @dataclass
 class Sweep:
     validation: list[Result]  # every candidate, where a method had several
@@ -77,7 +77,7 @@ def sweep(
         return [replace(e, seed=e.seed + seed, order=order) for e in experiments for seed, order in repeats]
 
     everything = [experiment for group in groups for experiment in group]
-    check(everything, context["root"], "cpu")
+    check([replace(e, order=orders - 1) for e in everything], context["root"], "cpu")
     with exclusive(out), closing(executor):
         claim(out, repeated(everything))
         tuned = repeated(
