@@ -88,7 +88,7 @@ def nte_cifar(full: bool, root: str | None) -> list[Experiment]:
     widths = (12, 24, 48, 96, 192) if full else (4, 8, 16)
     return _runs(common, methods | {f"nte {w}": f"nte:eta=0.005,model=convnext,width={w}" for w in widths})
 
-# %% ../../nbs/lab/17_protocols.ipynb #0d01ab77
+# %% ../../nbs/lab/17_protocols.ipynb #4d9513ef
 PERMUTED = {"data": "mnist", "normalize": "unit", "tasks": 10, "width": 100, "epochs": 10}
 SPLIT = {"data": "mnist", "normalize": "unit", "stream": "split", "tasks": 5, "width": 256, "epochs": 15}
 FROMP_PERMUTED = "tau=0.5,prior_precision=1e-5,jitter=1e-5,clip_norm=0.005"
@@ -110,8 +110,10 @@ def fromp_permuted_mnist(full: bool, root: str | None) -> list[Experiment]:
 
 def fromp_split_mnist(full: bool, root: str | None) -> list[Experiment]:
     "The same on Split MNIST, with a head per task."
-    others = {name: f"{name}:{FROMP_SPLIT}" for name in ABLATIONS}
-    # SPLIT
+    others = {"ewc": "ewc:strength=10000", "si": "si:strength=30", "replay": "replay:n_memory=40"}
+    others |= {"der++": "der++:n_memory=40,tau=1", "vcl": "vcl:n_memory=40,strength=0.1,initial_std=0.05"}
+    others |= {name: name for name in ("adam", "joint", "separate")}
+    others |= {name: f"{name}:{FROMP_SPLIT}" for name in ABLATIONS}
     others |= {f"fromp {n}": f"fromp:{FROMP_SPLIT},n_memory={n}" for n in (4, 10)}
     return _runs(SPLIT, {"fromp": f"fromp:{FROMP_SPLIT}"}, 5 if full else 3) + _runs(SPLIT, others, 5 if full else 1)
 
