@@ -15,6 +15,9 @@ from urllib.parse import unquote, urlsplit
 
 import nbformat
 from bs4 import BeautifulSoup
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
 
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -27,6 +30,16 @@ def add_colab(project: Path, repository: str, commit: str) -> None:
         link = f"https://colab.research.google.com/github/{repository}/blob/gh-pages/colab/{path.name}"
         badge = f"[![Open in Colab](https://colab.research.google.com/assets/colab-badge.svg)]({link})"
         notebook.cells.insert(1, nbformat.v4.new_markdown_cell(badge))
+        nbformat.write(notebook, path)
+
+
+def fold_imports(project: Path) -> None:
+    """Fold away the cells that only import what a page's checks need."""
+    for path in set(project.glob("nbs/*/*.ipynb")) - set(project.glob("nbs/tutorials/*")):
+        notebook = nbformat.read(path, 4)
+        for cell in notebook.cells:
+            if cell.cell_type == "code" and cell.source.startswith(("import ", "from ")):
+                cell.source = f"#| code-fold: true\n#| code-summary: Imports\n{cell.source}"
         nbformat.write(notebook, path)
 
 
@@ -47,8 +60,22 @@ def write_readme() -> None:
     (ROOT / "README.md").write_text("\n\n".join(blocks).replace("\n```\n\n```python", "\n") + "\n", encoding="utf-8")
 
 
+def add_sources(site: Path) -> None:
+    """nbdev's "source" links assume a GitHub address. Point them at highlighted copies inside the site."""
+    for page in site.rglob("*.html"):
+        text = re.sub(r"blob/main/(nte_lit/[\w/]+)\.py#L", r"source/\1.html#L-", page.read_text(encoding="utf-8"))
+        page.write_text(text, encoding="utf-8")
+    for module in ROOT.glob("nte_lit/*/[!_]*.py"):
+        name = module.relative_to(ROOT)
+        style = HtmlFormatter(full=True, title=str(name), linenos="inline", lineanchors="L", encoding="utf-8")
+        page = site / "source" / name.with_suffix(".html")
+        page.parent.mkdir(parents=True, exist_ok=True)
+        page.write_bytes(highlight(module.read_text(encoding="utf-8"), PythonLexer(), style))
+
+
 def faults(site: Path) -> list[str]:
     pages = {path: BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser") for path in site.rglob("*.html")}
+    anchors = {path: {tag["id"] for tag in page.select("[id]")} for path, page in pages.items()}
     found = []
     for path, page in pages.items():
         name = path.relative_to(site)
@@ -57,7 +84,7 @@ def faults(site: Path) -> list[str]:
             if url.scheme or url.netloc:
                 continue
             target = (path.parent / unquote(url.path)).resolve() if url.path else path
-            if not target.exists() or (url.fragment and target in pages and not pages[target].find(id=url.fragment)):
+            if not target.exists() or (url.fragment and target in pages and url.fragment not in anchors[target]):
                 found.append(f"{name}: broken link to {url.geturl()}")
         if page.select(".cell-output-error"):
             found.append(f"{name}: a stored traceback")
@@ -76,12 +103,14 @@ def main() -> None:
         for name in ("nbs", "nte_lit"):
             shutil.copytree(ROOT / name, project / name)
         shutil.copy(ROOT / "pyproject.toml", project)
+        fold_imports(project)
         if repository := os.environ.get("GITHUB_REPOSITORY"):
             add_colab(project, repository, os.environ["GITHUB_SHA"])
         subprocess.run(["nbdev-docs"], cwd=project, check=True)
         shutil.rmtree(site, ignore_errors=True)
         shutil.copytree(project / "_docs", site)
         shutil.copytree(project / "nbs/tutorials", site / "colab")
+    add_sources(site)
     sys.exit("\n".join(faults(site)) or 0)
 
 

@@ -8,6 +8,7 @@ format:
     css: styles.css
     toc: true
     code-overflow: wrap
+    grid: {body-width: 960px, margin-width: 200px}
 
 website:
   search: true

@@ -35,3 +35,10 @@ def test_is_tidy(path):
     assert set(re.findall(r"^#\s*\|\s*([\w-]+)", source, re.MULTILINE)) <= DIRECTIVES
     assert not any(output["output_type"] == "error" for cell in cells for output in cell["outputs"])
     assert "default_exp" not in source or "assert" in source
+
+
+@each_notebook
+def test_title_stands_alone(path):
+    """nbdev drops whatever follows the title and the summary in the first cell."""
+    first = json.loads(path.read_text(encoding="utf-8"))["cells"][0]
+    assert re.fullmatch(r"# .+\n\n> .+", "".join(first["source"]))

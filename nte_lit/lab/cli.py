@@ -235,13 +235,13 @@ def _folder(args: argparse.Namespace, experiments: Sequence[Experiment]) -> Path
     return args.out or Path("runs", f"{args.command}-{digest([], repr([e.key for e in experiments]))[:8]}")
 
 
-def _report(results: list[Result], out: Path) -> None:
+def _report(results: list[Result], out: Path, data: str = "results.json", figure: str = "accuracy.png") -> None:
     from nte_lit.lab.plots import plot
 
     if results and not (in_a_group() and torch.distributed.get_rank()):
         print(summary(results))
-        plot(results, out / "accuracy.png")
-        print(f"Wrote {out / 'results.json'} and {out / 'accuracy.png'}")
+        plot(results, out / figure)
+        print(f"Wrote {out / data} and {out / figure}")
 
 
 def _run(args: argparse.Namespace) -> None:
@@ -291,7 +291,9 @@ def _sweep(args: argparse.Namespace) -> None:
         threads=threads,
     )
     if done.validation:
-        print(f"On the validation split:\n{summary(done.validation)}\n\nOn the test set:")
+        print("On the validation split:")
+        _report(done.validation, out, "validation.json", "validation.png")
+        print("\nOn the test set:")
     _report(done.test, out)
     if done.failures:
         print(*done.failures, sep="\n")
