@@ -7,8 +7,8 @@ PYTEST = OMP_NUM_THREADS=1 $(VENV)/bin/pytest -n 2 --dist worksteal -q
 .PHONY: demo test test-gpu lint export outputs docs peers
 
 demo: $(VENV)/.library
-	$(VENV)/bin/nte-lit run --tasks 3 --width 256 --epochs 5 --batch-size 32 --out "$$(mkdir -p runs && mktemp -d runs/demo-XXXX)" \
-	  --method sgd --method adam --method nte --method two-signed --method fromp --method replay
+	$(VENV)/bin/nte-lit run --tasks 3 --width 256 --epochs 3 --batch-size 32 --out "$$(mkdir -p runs && mktemp -d runs/demo-XXXX)" \
+	  --method sgd --method adam --method nte --method two-signed:epochs=1 --method fromp --method replay
 
 test test-gpu: export NTE_LIT_TUTORIAL_DATA = digits
 

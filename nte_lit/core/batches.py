@@ -7,6 +7,7 @@ __all__ = ['Inputs', 'Classes', 'LABEL_KEYS', 'TASK_KEYS', 'INPUT_KEYS', 'map_te
            'take', 'slices', 'join', 'as_labels', 'as_classes', 'positions', 'split_batch', 'require_finite']
 
 # %% ../../nbs/core/00_batches.ipynb #9acb0612
+import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -136,7 +137,9 @@ def require_finite(x: Inputs) -> None:
     "Refuse NaN and infinity. An additive attention mask in a dict may hold -inf."
     for name, value in x.items() if isinstance(x, Mapping) else [("x", x)]:
         for tensor in tensors_in(value):
-            if not tensor.is_floating_point() or tensor.sum().isfinite():  # one cheap pass clears most batches
+            if not tensor.is_floating_point() or math.isfinite(
+                tensor.detach().sum()
+            ):  # one cheap pass clears most batches
                 continue
             bad = tensor.isnan() if "mask" in name else ~tensor.isfinite()
             if bad.any():

@@ -41,8 +41,8 @@ def precision_of(tensors: Iterable[Tensor]) -> torch.dtype:
 
 def unflatten(flat: Tensor, like: Mapping[str, Tensor]) -> dict[str, Tensor]:
     "Views of `flat`, shaped and named as `like`."
-    parts = flat.split([t.numel() for t in like.values()])
-    return {name: part.view(t.shape) for (name, t), part in zip(like.items(), parts)}
+    parts = flat.split_with_sizes([t.numel() for t in like.values()])
+    return {name: part if t.ndim == 1 else part.view(t.shape) for (name, t), part in zip(like.items(), parts)}
 
 
 def layer_of(name: str) -> str:
@@ -53,7 +53,7 @@ def layer_of(name: str) -> str:
 def checksums(parameters: Iterable[Tensor]) -> Tensor:
     "The wrapping sum of each tensor's bits: one fast pass that notices a write, even through `.data`."
     bits = {2: torch.int16, 4: torch.int32, 8: torch.int64}
-    return torch.stack([p.detach().view(bits[p.itemsize]).sum(dtype=bits[p.itemsize]).long() for p in parameters])
+    return torch.stack([p.view(bits[p.itemsize]).sum(dtype=bits[p.itemsize]) for p in parameters]).long()
 
 
 def default_device() -> torch.device:

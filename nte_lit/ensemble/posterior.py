@@ -93,11 +93,11 @@ class Posterior:
             log_mass.sub_(math.log2(total / self.z) if 1e-20 < total < 1e30 else log_mass.max())
             total = float(torch.exp2(log_mass, out=mass).sum())
         factor, self.offset = self.z / total, math.log2(self.z / total)
-        logs, masses, signs = (unflatten(flat, parameters) for flat in (log_mass, mass, self.sign))
+        logs = unflatten(log_mass, parameters) if clips else {}
+        masses, signs, zero = unflatten(mass, parameters), unflatten(self.sign, parameters), mass.new_zeros(())
         for name, p in parameters.items():
             if name in clips:
                 logs[name].clamp_(max=math.log2(clips[name] / factor))
                 masses[name].clamp_(max=clips[name] / factor)
-            seed = self.seeds[name] if name in self.seeds else mass.new_zeros(())
-            torch.addcmul(seed, masses[name], signs[name], value=factor, out=p.detach())
+            torch.addcmul(self.seeds.get(name, zero), masses[name], signs[name], value=factor, out=p.detach())
         return mass

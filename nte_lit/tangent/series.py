@@ -7,9 +7,9 @@ __all__ = ['FLOOR', 'TOLERANCE', 'DIRECT_ABOVE', 'sum_of_logs', 'term_counts', '
 
 # %% ../../nbs/tangent/06_series.ipynb #f74cf43f
 import math
-from bisect import bisect_left
 from collections.abc import Iterator
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -28,7 +28,7 @@ def sum_of_logs(v: Tensor) -> tuple[Tensor, int]:
     floored = int((v <= FLOOR - 1).sum()) if low <= FLOOR - 1 else 0
     reach = max(-low, high)
     while (
-        len(v) % 2 == 0 and reach < 0.2 and v.numel() > 4096
+        len(v) % 2 == 0 and reach < 0.2 and v.numel() > 32768
     ):  # (1 + a)(1 + b) = 1 + (a + ab + b) halves the logarithms
         a, b = v.chunk(2)
         v, reach = a.addcmul_(a, b).add_(b), reach * (2 + reach)
@@ -40,14 +40,15 @@ TOLERANCE = {torch.float32: 5e-5, torch.float64: 1e-12}
 DIRECT_ABOVE = 0.7  # beyond this r, the terms cost more than the logarithms
 
 
-def term_counts(r: list[float], tolerance: float) -> list[int]:
+def term_counts(r: np.ndarray, tolerance: float) -> list[int]:
     "How many examples need term 1, 2, ..., given their r in falling order. Errors sum to at most tolerance·‖r‖₂."
-    counts, allowed = [len(r)], tolerance * math.hypot(*r) / max(len(r), 1)
+    counts, allowed = [len(r)], tolerance * math.sqrt(r @ r) / max(len(r), 1)
     while True:
-        m = len(counts) + 1
-        if not (needed := bisect_left(r, True, key=lambda r_k: r_k**m / (m * (1 - r_k)) <= allowed)):  # noqa: B023
+        m, rising = len(counts) + 1, r[: counts[-1]][::-1]
+        # The smallest examples stop here, as many as keep their mean error within the allowance.
+        if not (needed := np.count_nonzero((rising**m / (m * (1 - rising)) - allowed).cumsum() > 0)):
             return counts
-        counts.append(needed)
+        counts.append(int(needed))
 
 # %% ../../nbs/tangent/06_series.ipynb #dfc678d2
 def _power(x: Tensor, m: int) -> Tensor:
@@ -62,33 +63,38 @@ class Series:
     "The sums Σ_k (η·g_k)^m / m for gradients g_k = δ_k a_kᵀ, as matrix products."
 
     def __init__(self, delta: Tensor, a: Tensor, eta: float) -> None:
-        size = a.abs().amax(1)
-        r, order = (delta.abs().amax(1) * size).mul_(eta).sort(descending=True)
-        listed = r.tolist()
-        require_finite_step(sum(listed))
-        n_direct = bisect_left(listed, True, key=lambda r_k: r_k <= DIRECT_ABOVE)
-        self._counts = term_counts(listed[n_direct:], TOLERANCE[delta.dtype])
-        self._first = delta * eta, a
-        self._direct = [factor[order[:n_direct]] for factor in self._first] if n_direct else None
-        if n_direct:
-            self._first[0][order[:n_direct]] = 0
-        if len(self._counts) > 1:  # the examples that need more, scaled so that |u| ≤ r and |v| ≤ 1: no power overflows
-            rows = order[n_direct : n_direct + self._counts[1]]
+        squares = delta.square(), a.square()  # they give each example's size, and are the second term too
+        size = squares[1].amax(1).sqrt_()
+        # An example whose squares overflow counts as large, and so does a NaN, which the direct sum then refuses.
+        r, order = squares[0].amax(1).sqrt_().mul_(size).nan_to_num_(math.inf).sort(descending=True)
+        listed = eta * np.array(r.tolist())
+        n_direct = int(np.count_nonzero(listed > DIRECT_ABOVE))
+        direct, order = order[:n_direct], order[n_direct:]
+        self._eta, self._counts = eta, term_counts(listed[n_direct:], TOLERANCE[delta.dtype])
+        self._first = delta.index_fill(0, direct, 0) if n_direct else delta, a
+        self._direct = (delta[direct] * eta, a[direct]) if n_direct else None
+        if len(self._counts) > 1:
+            rows = order[: self._counts[1]]
+            self._second = squares if len(rows) == len(a) else tuple(s.index_select(0, rows) for s in squares)
+        if len(self._counts) > 2:  # scaled so that |u| ≤ r and |v| ≤ 1: no higher power overflows
+            rows = order[: self._counts[2]]
             size = size[rows, None]
-            self._scaled = self._first[0].index_select(0, rows).mul_(size), a.index_select(0, rows).div_(size)
+            self._scaled = delta.index_select(0, rows).mul_(eta * size), a.index_select(0, rows).div_(size)
 
     def add(self, out: Tensor, odd: bool, alpha: float = 1, keep: bool = True) -> None:
         "Add `alpha` times the odd or the even terms to `out`. Without `keep`, overwrite it."
+        if not odd and len(self._counts) == 1:
+            return
         out = out.view(self._first[0].shape[1], -1)
-        stack = [self._first] if odd else []
-        for m in range(3 if odd else 2, len(self._counts) + 3, 2):
+        stack, lead = ([self._first], self._eta) if odd else ([self._second], self._eta**2 / 2)
+        for m in range(3 if odd else 4, len(self._counts) + 3, 2):
             last = m > len(self._counts)
             if not last:
                 u, v = (factor[: self._counts[m - 1]] for factor in self._scaled)
-                stack.append((_power(u, m).div_(m), _power(v, m)))
+                stack.append((_power(u, m).div_(m * lead), _power(v, m)))
             if stack and (last or sum(len(u) for u, _ in stack) > 512):  # few products, in bounded memory
                 u, v = stack[0] if len(stack) == 1 else map(torch.cat, zip(*stack))
-                out.addmm_(u.T, v, alpha=alpha, beta=int(keep))
+                out.addmm_(u.T, v, alpha=alpha * lead, beta=int(keep))
                 stack, keep = [], True
 
     def direct(self) -> Iterator[Tensor]:
@@ -108,29 +114,31 @@ def log_likelihood(
     scale: float = 1,
 ) -> int:
     "Write start + scale·Σ_k log(1 − η·s∘g_k) into `out`, and return how many likelihoods met the floor."
-    floored = 0
+    floored, biases = 0, [name for name in gradients.outer if out[name].ndim == 1]
 
-    def add_directly(name: str, v: Tensor) -> None:
+    def add_directly(names: list[str], v: Tensor) -> None:
         nonlocal floored
         logs, n = sum_of_logs(v)
-        out[name].view(-1).add_(logs, alpha=scale)
+        for name, part in zip(names, logs.split([out[name].numel() for name in names])):
+            out[name].view(-1).add_(part, alpha=scale)
         floored += n
 
     for name, target in out.items():
         base = target.new_zeros(()) if start is None else start[name]
-        if name not in gradients.outer or target.ndim == 1:
+        if name not in gradients.outer or name in biases:
             target.copy_(base)
-            if name in gradients.outer:  # a bias: its gradients are δ itself, too few to be worth a series
-                add_directly(name, gradients.outer[name][0] * (-eta * signs[name]))
             continue
         series = Series(*gradients.outer[name], eta)
         series.add(target, odd=True, keep=False)
         torch.addcmul(base, target, signs[name], value=-scale, out=target)
         series.add(target, odd=False, alpha=-scale)
         for scaled in series.direct():
-            add_directly(name, scaled.mul_(signs[name].view(-1)).neg_())
+            add_directly([name], scaled.mul_(signs[name].view(-1)).neg_())
+    if biases:  # their gradients are δ itself, too few to be worth a series
+        deltas = torch.cat([gradients.outer[name][0] for name in biases], 1)
+        add_directly(biases, deltas.mul_(torch.cat([signs[name] for name in biases]).mul_(-eta)))
     for name, rows in dense_blocks(gradients):
-        add_directly(name, gradients.dense(name, rows) * (-eta * signs[name].view(-1)))
+        add_directly([name], gradients.dense(name, rows) * (-eta * signs[name].view(-1)))
     return floored
 
 

@@ -83,9 +83,9 @@ class _Recording:
         self.reasons: dict[str, str] = {}  # why each of these parameters needs the general path
         self.no_vmap: str | None = None  # why that path is a loop
         self._known = _KNOWN.setdefault(model, _Known())
-        self._held = self._batch_norms() if training else list(model.modules())
+        norms = self._batch_norms()
+        self._held = norms if training else list(model.modules())
         self._autocast = torch.get_autocast_dtype(self.device.type), torch.is_autocast_enabled(self.device.type)
-        self._batch_norms()
         self._record()
 
     def _batch_norms(self) -> list[nn.Module]:
@@ -156,10 +156,10 @@ class Trace(_Recording):
         objective = partial(_summed_loss, classes)
         with torch.enable_grad():
             logits = self.logits.detach().requires_grad_()
-            (cotangent,) = torch.autograd.grad(objective(logits, targets), logits)
+            (cotangent,) = torch.autograd.grad(loss := objective(logits, targets), logits)
         deltas = self._backward(cotangent)
         found = self._gradients(deltas, self._place_taps(cotangent, deltas), targets, objective)
-        return objective(self.logits, targets) / self.n, found
+        return loss.detach() / self.n, found
 
     def gradients(self, cotangent: Tensor) -> Gradients:
         "Each example's gradient of cotangent[k] · logits[k]."
