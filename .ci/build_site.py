@@ -50,14 +50,15 @@ def write_readme() -> None:
         if cell.cell_type == "markdown":
             blocks.append(re.sub(r"\]\((?=[\w/]+\.ipynb)", "](nbs/", cell.source))
         elif not cell.source.startswith("#| hide"):
-            blocks.append(f"```python\n{cell.source}\n```")
+            opening = blocks.pop().removesuffix("```") if blocks[-1].startswith("```python") else "```python"
+            blocks.append(f"{opening}\n{cell.source}\n```")
             for output in cell.outputs:
                 if "image/png" in output.get("data", {}):
                     (ROOT / "nbs/readme.png").write_bytes(base64.b64decode(output.data["image/png"]))
                     blocks.append("![Accuracy through four tasks, for four methods](nbs/readme.png)")
                 elif output.get("name") == "stdout":
                     blocks.append(f"```\n{output.text}```")
-    (ROOT / "README.md").write_text("\n\n".join(blocks).replace("\n```\n\n```python", "\n") + "\n", encoding="utf-8")
+    (ROOT / "README.md").write_text("\n\n".join(blocks) + "\n", encoding="utf-8")
 
 
 def add_sources(site: Path) -> None:

@@ -451,6 +451,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                         'nte_lit/lab/benchmark.py'),
                                        'nte_lit.lab.benchmark._Allocations.__torch_dispatch__': ( 'lab/benchmark.html#_allocations.__torch_dispatch__',
                                                                                                   'nte_lit/lab/benchmark.py'),
+                                       'nte_lit.lab.benchmark._Allocations._free': ( 'lab/benchmark.html#_allocations._free',
+                                                                                     'nte_lit/lab/benchmark.py'),
                                        'nte_lit.lab.benchmark._evidence': ('lab/benchmark.html#_evidence', 'nte_lit/lab/benchmark.py'),
                                        'nte_lit.lab.benchmark._fed': ('lab/benchmark.html#_fed', 'nte_lit/lab/benchmark.py'),
                                        'nte_lit.lab.benchmark.benchmark': ('lab/benchmark.html#benchmark', 'nte_lit/lab/benchmark.py'),

@@ -11,6 +11,7 @@ import copy
 import statistics
 import time
 import warnings
+import weakref
 from collections.abc import Callable, Iterator, Mapping
 from importlib.util import find_spec
 from itertools import cycle
@@ -18,7 +19,6 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.multiprocessing.reductions import StorageWeakRef
 from torch.nn.functional import cross_entropy
 from torch.utils._python_dispatch import TorchDispatchMode
 
@@ -67,17 +67,18 @@ class _Allocations(TorchDispatchMode):
 
     def __init__(self) -> None:
         super().__init__()
-        self.live: dict[StorageWeakRef, int] = {}
-        self.peak = 0
+        self.live = self.peak = 0
+
+    def _free(self, size: int) -> None:
+        self.live -= size
 
     def __torch_dispatch__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         out = func(*args, **kwargs or {})
-        given = {StorageWeakRef(t.untyped_storage()) for t in tensors_in([args, kwargs])}
-        self.live = {ref: size for ref, size in self.live.items() if not ref.expired()}
-        for storage in (t.untyped_storage() for t in tensors_in(out)):
-            if (ref := StorageWeakRef(storage)) not in given:
-                self.live[ref] = storage.nbytes()
-        self.peak = max(self.peak, sum(self.live.values()))
+        given = {t.untyped_storage() for t in tensors_in([args, kwargs])}
+        for storage in {t.untyped_storage() for t in tensors_in(out)} - given:
+            self.live += storage.nbytes()
+            weakref.finalize(storage, self._free, storage.nbytes())
+        self.peak = max(self.peak, self.live)
         return out
 
 # %% ../../nbs/lab/18_benchmark.ipynb #5b54e046
