@@ -3,6 +3,7 @@
 On GitHub, the tutorials also get Colab badges and an install line for the repository that this runs in.
 """
 
+import ast
 import base64
 import os
 import re
@@ -10,6 +11,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from itertools import pairwise
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
@@ -40,6 +42,23 @@ def fold_imports(project: Path) -> None:
         for cell in notebook.cells:
             if cell.cell_type == "code" and cell.source.startswith(("import ", "from ")):
                 cell.source = f"#| code-fold: true\n#| code-summary: Imports\n{cell.source}"
+        nbformat.write(notebook, path)
+
+
+def split_definitions(project: Path) -> None:
+    """Give each exported name a cell of its own, with the helpers above it, so that its source follows its heading."""
+    for path in project.glob("nbs/*/*.ipynb"):
+        notebook, cells = nbformat.read(path, 4), []
+        for cell in notebook.cells:
+            if cell.cell_type != "code" or not cell.source.startswith("#| exports"):
+                cells.append(cell)
+                continue
+            lines = cell.source.splitlines()
+            public = [node for node in ast.parse(cell.source).body if not getattr(node, "name", "_").startswith("_")]
+            cuts = [1, *(node.end_lineno for node in public[:-1]), len(lines)]
+            for start, end in pairwise(cuts):
+                cells.append(nbformat.v4.new_code_cell("#| exports\n" + "\n".join(lines[start:end]).strip()))
+        notebook.cells = cells
         nbformat.write(notebook, path)
 
 
@@ -74,6 +93,19 @@ def add_sources(site: Path) -> None:
         page.write_bytes(highlight(module.read_text(encoding="utf-8"), PythonLexer(), style))
 
 
+def tidy_definitions(site: Path, longest: int = 30) -> None:
+    """Shorten the types in signatures, and fold a source that is long enough to bury its lesson."""
+
+    def folded(block: re.Match[str]) -> str:
+        return block[0].replace(' open=""', "", 1) if block[0].count("\n") > longest else block[0]
+
+    for page in site.rglob("*.html"):
+        text = re.sub(r'<details open="".*?</details>', folded, page.read_text(encoding="utf-8"), flags=re.DOTALL)
+        text = re.sub(r"torch\.nn\.(modules\.\w+|parameter)\.", "nn.", text)
+        text = re.sub(r"\b(collections\.abc|typing|__main__|nte_lit\.\w+\.\w+)\.(?=[A-Z])", "", text)
+        page.write_text(text, encoding="utf-8")
+
+
 def faults(site: Path) -> list[str]:
     pages = {path: BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser") for path in site.rglob("*.html")}
     anchors = {path: {tag["id"] for tag in page.select("[id]")} for path, page in pages.items()}
@@ -87,10 +119,12 @@ def faults(site: Path) -> list[str]:
             target = (path.parent / unquote(url.path)).resolve() if url.path else path
             if not target.exists() or (url.fragment and target in pages and url.fragment not in anchors[target]):
                 found.append(f"{name}: broken link to {url.geturl()}")
-        if page.select(".cell-output-error"):
-            found.append(f"{name}: a stored traceback")
+        if page.select(".cell-output-error, .cell-output-stderr"):
+            found.append(f"{name}: a stored traceback or warning")
         for tag in page.select("script, style, pre, code, math"):
             tag.decompose()
+        if raw := re.search(r"\]\(.{0,40}", page.get_text()):
+            found.append(f"{name}: an unrendered link at {raw[0]!r}")
         if raw := re.search(r"\$.{0,40}|\\[a-zA-Z]{2,}.{0,40}", page.get_text()):
             found.append(f"{name}: unrendered mathematics at {raw[0]!r}")
     return found
@@ -105,12 +139,14 @@ def main() -> None:
             shutil.copytree(ROOT / name, project / name)
         shutil.copy(ROOT / "pyproject.toml", project)
         fold_imports(project)
+        split_definitions(project)
         if repository := os.environ.get("GITHUB_REPOSITORY"):
             add_colab(project, repository, os.environ["GITHUB_SHA"])
         subprocess.run(["nbdev-docs"], cwd=project, check=True)
         shutil.rmtree(site, ignore_errors=True)
         shutil.copytree(project / "_docs", site)
         shutil.copytree(project / "nbs/tutorials", site / "colab")
+    tidy_definitions(site)
     add_sources(site)
     sys.exit("\n".join(faults(site)) or 0)
 

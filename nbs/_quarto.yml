@@ -7,6 +7,7 @@ format:
     html-math-method: mathml
     css: styles.css
     toc: true
+    tbl-colwidths: false
     code-overflow: wrap
     grid: {body-width: 960px, margin-width: 200px}
 

@@ -33,7 +33,8 @@ def test_is_tidy(path):
     cells = code_cells(path)
     source = "\n".join("".join(cell["source"]) for cell in cells)
     assert set(re.findall(r"^#\s*\|\s*([\w-]+)", source, re.MULTILINE)) <= DIRECTIVES
-    assert not any(output["output_type"] == "error" for cell in cells for output in cell["outputs"])
+    outputs = [output for cell in cells for output in cell["outputs"]]
+    assert not any(output["output_type"] == "error" or output.get("name") == "stderr" for output in outputs)
     assert "default_exp" not in source or "assert" in source
 
 

@@ -20,6 +20,8 @@ class Table(dict[str, dict[str, Any]]):
 
     def _cells(self) -> list[list[str]]:
         def shown(value: Any) -> str:
+            if isinstance(value, float) and 1e3 <= abs(value) < 1e9:
+                return f"{value:,.0f}"
             return "" if value is None else f"{value:.4g}" if isinstance(value, float) else str(value)
 
         columns = list(dict.fromkeys(column for row in self.values() for column in row))

@@ -11,6 +11,7 @@ import json
 import platform
 import re
 import subprocess
+import textwrap
 from collections.abc import Sequence
 from contextlib import suppress
 from importlib.metadata import version
@@ -119,12 +120,13 @@ def read_json(path: Path) -> dict[str, Any]:
 
 
 def provenance(path: str | Path) -> str:
-    "The command, commits and hardware behind a stored results.json, in a line."
+    "The command, commits and hardware behind a stored results.json."
     content = read_json(Path(path))
     places = [run["environment"] for run in content["runs"]]
     commits = ", ".join(dict.fromkeys(str(place["versions"]["commit"]) for place in places))
     machines = ", ".join(dict.fromkeys(f"{place['hardware']} × {place['threads']} thread(s)" for place in places))
-    return f"{content['command']}: commit {commits}; {machines}"
+    line = f"{content['command']}: commit {commits}; {machines}"
+    return textwrap.fill(line, 110, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False)
 
 
 def read_results(path: str | Path) -> list[Result]:

@@ -140,7 +140,7 @@ def make_parser() -> argparse.ArgumentParser:
             "out",
             Path,
             where,
-            "runs/first",
+            "speed.json" if name == "benchmark" else "runs/first",
             None if name == "benchmark" else "one under runs/, named by the settings",
             default=None,
         )
@@ -159,8 +159,10 @@ def make_parser() -> argparse.ArgumentParser:
         for name, option in METHOD_OPTIONS.items():
             _add(method, name, *option, shown=_method_defaults(name))
     _add_sweep_options(sub["sweep"])
-    names = "; ".join(f"{name}: {function.__doc__}" for name, function in protocols.PROTOCOLS.items())
-    sub["reproduce"].add_argument("name", help=names.replace(".;", ";"))
+    listed = "".join(f"  {name}\n      {function.__doc__}\n" for name, function in protocols.PROTOCOLS.items())
+    sub["reproduce"].epilog = f"protocols:\n{listed}\n{sub['reproduce'].epilog}"
+    sub["reproduce"].formatter_class = argparse.RawDescriptionHelpFormatter
+    sub["reproduce"].add_argument("name", help="one of the protocols below")
     _add(
         sub["reproduce"],
         "seed",

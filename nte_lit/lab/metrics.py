@@ -74,11 +74,11 @@ def mean_and_error(values: Sequence[float]) -> tuple[float, float | None]:
 
 
 def percent(values: Sequence[float]) -> str | None:
-    "Fractions as a mean ± standard error, in percent."
+    "Fractions as a mean ± standard error, in percent. Adding 0.0 takes the sign off a rounded zero."
     if not values:
         return None
     mean, error = mean_and_error(values)
-    return f"{100 * mean:.2f}" + ("" if error is None else f" ± {100 * error:.2f}")
+    return f"{round(100 * mean, 2) + 0.0:.2f}" + ("" if error is None else f" ± {100 * error:.2f}")
 
 
 def by_method(results: Sequence[Result]) -> dict[str, list[Result]]:

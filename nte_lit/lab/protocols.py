@@ -97,7 +97,7 @@ ABLATIONS = ("frorp", "fromp-l2", "frorp-l2")
 
 
 def fromp_permuted_mnist(full: bool, root: str | None) -> list[Experiment]:
-    "FROMP, its ablations and the baselines on ten permuted MNIST tasks, and accuracy against memory size."
+    "FROMP, its ablations and the baselines on ten permuted MNIST tasks."
     others = {"ewc": "ewc:strength=30", "si": "si:strength=0.3", "replay": "replay:strength=3"}
     others |= {name: name for name in ("adam", "joint", "separate")}
     others |= {"der++": "der++:tau=1", "vcl": "vcl:strength=0.1,initial_std=0.05"}
@@ -109,7 +109,7 @@ def fromp_permuted_mnist(full: bool, root: str | None) -> list[Experiment]:
 
 
 def fromp_split_mnist(full: bool, root: str | None) -> list[Experiment]:
-    "The same on Split MNIST, with a head per task."
+    "FROMP, its ablations and the baselines on Split MNIST, with a head per task."
     others = {"ewc": "ewc:strength=10000", "si": "si:strength=30", "replay": "replay:n_memory=40"}
     others |= {"der++": "der++:n_memory=40,tau=1", "vcl": "vcl:n_memory=40,strength=0.1,initial_std=0.05"}
     others |= {name: name for name in ("adam", "joint", "separate")}
@@ -137,7 +137,7 @@ def nte_defaults(full: bool, root: str | None) -> list[Experiment]:
 
 
 def fixed_experts(full: bool, root: str | None) -> list[Experiment]:
-    "The order-invariant learners on the same tasks, in one pass."
+    "The order-invariant learners on five permuted MNIST tasks, in one pass."
     methods = {
         "plain fixed experts": "nte:seed_point=init,gradients=seed",
         "two signs": "two-signed:weighting=independent",

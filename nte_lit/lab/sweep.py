@@ -56,6 +56,8 @@ def write_csv(path: Path, results: Sequence[Result]) -> None:
 # %% ../../nbs/lab/16_sweep.ipynb #f56a7788
 @dataclass
 class Sweep:
+    "What a sweep found."
+
     validation: list[Result]  # every candidate, where a method had several
     test: list[Result]  # each method's best candidate
     failures: list[str]
