@@ -6,7 +6,7 @@
 __all__ = ['NTE_MNIST', 'NTE_OPTIMISERS', 'PERMUTED', 'SPLIT', 'FROMP_PERMUTED', 'FROMP_SPLIT', 'ABLATIONS', 'KFR_PERMUTED',
            'PROTOCOLS', 'nte_drift', 'nte_seed_gradients', 'nte_momentum', 'nte_width', 'nte_grid', 'nte_cifar',
            'fromp_permuted_mnist', 'fromp_split_mnist', 'fromp_split_cifar', 'nte_defaults', 'fixed_experts', 'record',
-           'record_ablations', 'experiments']
+           'record_ablations', 'record_split', 'experiments']
 
 # %% ../../nbs/lab/17_protocols.ipynb #35d68ad2
 from collections.abc import Callable, Mapping
@@ -163,13 +163,22 @@ def record_ablations(full: bool, root: str | None) -> list[Experiment]:
     methods["fromp, same schedule"] = f"fromp:{FROMP_PERMUTED},schedule=cosine,lr=0.002"
     return _runs(PERMUTED, methods, 5 if full else 1)
 
+
+def record_split(full: bool, root: str | None) -> list[Experiment]:
+    "KFR on Split MNIST with 40 points a task, with a head per task and with one head."
+    methods = {
+        "a head per task": "kfr:lr=0.005,tau=0.1,strength=200",
+        "one head": "kfr:scenario=class,lr=0.001,tau=0.3,strength=50,select=random",
+    }
+    return _runs(SPLIT | {"epochs": 3, "schedule": "cosine", "n_memory": 40}, methods, 5)
+
 # %% ../../nbs/lab/17_protocols.ipynb #26458f5f
 PROTOCOLS: dict[str, Callable[[bool, str | None], list[Experiment]]] = {
     protocol.__name__.replace("_", "-"): protocol
     for protocol in (
         *(nte_drift, nte_seed_gradients, nte_momentum, nte_width, nte_grid, nte_cifar),
         *(fromp_permuted_mnist, fromp_split_mnist, fromp_split_cifar),
-        *(nte_defaults, fixed_experts, record, record_ablations),
+        *(nte_defaults, fixed_experts, record, record_ablations, record_split),
     )
 }
 
