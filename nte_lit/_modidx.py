@@ -781,6 +781,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                         'nte_lit/tangent/linearize.py'),
                                            'nte_lit.tangent.linearize._gathered': ( 'tangent/linearize.html#_gathered',
                                                                                     'nte_lit/tangent/linearize.py'),
+                                           'nte_lit.tangent.linearize._load_forward_rules': ( 'tangent/linearize.html#_load_forward_rules',
+                                                                                              'nte_lit/tangent/linearize.py'),
                                            'nte_lit.tangent.linearize._reverse_mode': ( 'tangent/linearize.html#_reverse_mode',
                                                                                         'nte_lit/tangent/linearize.py'),
                                            'nte_lit.tangent.linearize._try_forward_mode': ( 'tangent/linearize.html#_try_forward_mode',

@@ -6,6 +6,8 @@
 __all__ = ['tangent_logits', 'Linearized', 'linearize', 'Scaled', 'scale_output']
 
 # %% ../../nbs/tangent/09_linearize.ipynb #73cc4573
+import warnings
+from functools import cache
 from operator import attrgetter
 from typing import Any
 
@@ -21,7 +23,17 @@ from .gradients import along, full_precision, total
 from .rows import depends_on_batch
 
 # %% ../../nbs/tangent/09_linearize.ipynb #91860531
+@cache
+def _load_forward_rules() -> None:
+    "torch compiles these on first use, and warns of its own call to torch.jit.script."
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "`torch.jit.script`")
+        one = torch.ones((), device="cpu")
+        torch.func.jvp(torch.neg, (one,), (one,))
+
+
 def _forward_mode(model: nn.Module, at: dict[str, Tensor], direction: dict[str, Tensor], x: Inputs) -> Any:
+    _load_forward_rules()
     no_checkpoints = torch.autograd.graph.disable_saved_tensors_hooks("a recomputed pass would see other weights")
     with transformable(), no_checkpoints, in_eval(model.modules()):
         return torch.func.jvp(lambda w: logits_at(model, w, x), (at,), (direction,))
