@@ -141,9 +141,9 @@ def fixed_experts(full: bool, root: str | None) -> list[Experiment]:
     methods = {
         "plain fixed experts": "nte:seed_point=init,gradients=seed",
         "two signs": "two-signed:weighting=independent",
-        "two signs, weighed jointly": "two-signed",
     }
-    return _runs(NTE_MNIST | {"normalize": "standard", "epochs": 1, "batch_size": 1024}, methods, 3 if full else 1)
+    common = NTE_MNIST | {"normalize": "standard", "epochs": 1, "batch_size": 1024}
+    return _runs(common, methods, 3 if full else 1) + _runs(common, {"two signs, weighed jointly": "two-signed"}, 3)
 
 
 KFR_PERMUTED = "kfr:schedule=cosine,lr=0.002,tau=0.1,strength=2"
