@@ -126,8 +126,8 @@ def fromp_split_cifar(full: bool, root: str | None) -> list[Experiment]:
         "normalize": "unit",
     }
     common |= {"stream": "split-cifar", "tasks": 6, "model": "cnn"}
-    common |= {"epochs": 80, "batch_size": 256} if full else {"epochs": 20, "batch_size": 128, "train_size": 10000}
-    fromp = f"fromp:n_memory={200 if full else 100},tau=10,prior_precision=1e-4,jitter=1e-6,clip_norm=1000"
+    common |= {"epochs": 80, "batch_size": 256} if full else {"epochs": 8, "batch_size": 64, "train_size": 2500}
+    fromp = f"fromp:n_memory={200 if full else 40},tau=10,prior_precision=1e-4,jitter=1e-6,clip_norm=1000"
     return _runs(common, {"fromp": fromp, "joint": "joint", "separate": "separate"}, 5 if full else 1)
 
 # %% ../../nbs/lab/17_protocols.ipynb #87602ea2
