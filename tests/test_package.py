@@ -1,5 +1,6 @@
 """The exported package, as a whole."""
 
+import ast
 import re
 import shutil
 import subprocess
@@ -28,4 +29,18 @@ def test_only_tangent_transforms_or_hooks():
         r"torch\.func\b|torch\.vmap|from torch import .*\b(func|vmap)\b|register_\w*hook|torch\.overrides"
     )
     users = {name for name, text in sources(ROOT / "nte_lit").items() if pattern.search(text)}
-    assert users and all(Path(name).parts[0] == "tangent" for name in users), users
+    assert users and all(Path(name).parts[0] == "tangent" for name in users - {"core/snapshots.py"}), users
+
+
+def test_only_internals_uses_private_names():
+    """A private name that the package never defines belongs to another library."""
+    trees = {name: [*ast.walk(ast.parse(text))] for name, text in sources(ROOT / "nte_lit").items()}
+    nodes = [node for name, tree in trees.items() if name != "tangent/internals.py" for node in tree]
+    ours = {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
+    stored = [node for node in nodes if isinstance(getattr(node, "ctx", None), ast.Store)]
+    ours |= {getattr(node, "attr", getattr(node, "id", "")) for node in stored}
+    used = {node.attr for node in nodes if isinstance(node, ast.Attribute)}
+    used |= {part for node in nodes if isinstance(node, ast.ImportFrom) for part in node.module.split(".")}
+    lookups = [node for node in nodes if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "getattr"]
+    used |= {getattr(node.args[1], "value", None) for node in lookups if isinstance(node.args[1], ast.Constant)}
+    assert not {name for name in used - ours if re.fullmatch(r"_[a-zA-Z]\w*", name)}

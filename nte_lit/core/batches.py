@@ -4,9 +4,10 @@
 
 # %% auto #0
 __all__ = ['Inputs', 'Classes', 'LABEL_KEYS', 'TASK_KEYS', 'INPUT_KEYS', 'map_tensors', 'tensors_in', 'with_tensors', 'count',
-           'take', 'slices', 'join', 'as_labels', 'as_classes', 'positions', 'split_batch', 'require_finite']
+           'take', 'slices', 'join', 'as_targets', 'all_whole', 'split_batch', 'require_finite']
 
 # %% ../../nbs/core/00_batches.ipynb #9acb0612
+import copy
 import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -60,7 +61,7 @@ def take(x: Inputs, index: Any) -> Inputs:
     n = count(x)
     return map_tensors(lambda t: t[index] if t.shape[:1] == (n,) else t, x)
 
-
+# %% ../../nbs/core/00_batches.ipynb #0fd9cb9b
 def slices(n: int, size: int) -> list[slice]:
     "Cut `range(n)` into runs of at most `size`, and at least one."
     size = max(1, size)
@@ -76,43 +77,23 @@ def join(parts: Sequence[Inputs]) -> Inputs | None:
         return None
     return with_tensors(parts[0], [torch.cat(same) for same in zip(*columns)])
 
-# %% ../../nbs/core/00_batches.ipynb #17891394
-def as_labels(y: Any) -> Tensor:
-    "Labels as a vector of int64, from any integer type, whole floats or a column."
+# %% ../../nbs/core/00_batches.ipynb #64038a6c
+def as_targets(y: Any) -> Tensor:
+    "Targets as a tensor with a row for each example. A single column of whole numbers becomes a vector of int64."
     try:
-        given = y.copy() if isinstance(y, np.ndarray) else y
-        labels = given if isinstance(given, Tensor) else torch.as_tensor(given, device="cpu")
+        if not isinstance(y, Tensor):
+            kind = torch.as_tensor(y := copy.copy(y), device="cpu").dtype
+            y = torch.as_tensor(y, dtype=torch.float64 if kind.is_floating_point else kind, device="cpu")
     except (TypeError, ValueError, RuntimeError):
         first = np.ravel(np.asarray(y, dtype=object))[0]
-        raise ValueError(f"label {first!r} is not an integer; nl.load maps names to integers") from None
-    if labels.ndim > 2 or (labels.ndim == 2 and labels.shape[1] != 1):
-        raise ValueError(f"labels must be one class index per example; got shape {tuple(labels.shape)}")
-    labels = labels.reshape(-1)
-    if labels.is_floating_point() and (bad := ~labels.isfinite() | (labels != labels.round())).any():
-        raise ValueError(f"label {labels[bad][0].item():g} is not an integer")
-    return labels.long()
+        raise ValueError(f"label {first!r} is not a number; nl.load maps names to integers") from None
+    y = y.detach().reshape(-1) if y.shape[1:] in ((), (1,)) else y.detach()
+    return y.long() if y.ndim == 1 and (not y.is_floating_point() or all_whole(y)) else y
 
 
-def as_classes(classes: Classes) -> list[int] | None:
-    "The active outputs as a list of distinct indices; None means all."
-    if classes is None:
-        return None
-    listed = as_labels(classes if isinstance(classes, Tensor) else list(classes)).tolist()
-    if not listed or len(set(listed)) < len(listed) or min(listed) < 0:
-        raise ValueError(f"classes must be distinct output indices, at least one; got {listed}")
-    return listed
-
-
-def positions(y: Tensor, classes: list[int] | None, n_active: int) -> Tensor:
-    "Where each label stands among the active outputs."
-    if classes is None:
-        valid, found = (y >= 0) & (y < n_active), y
-    else:
-        valid, found = (y[:, None] == y.new_tensor(classes)).max(dim=1)
-    if not valid.all():
-        allowed = f"the model's outputs, 0 to {n_active - 1}" if classes is None else f"the active classes {classes}"
-        raise ValueError(f"label {y[~valid][0].item()} is not among {allowed}")
-    return found
+def all_whole(y: Tensor) -> bool:
+    "Whether an integer type could hold every entry."
+    return not y.is_floating_point() or bool(((y == y.round()) & (y.abs() < 2.0**53)).all())
 
 # %% ../../nbs/core/00_batches.ipynb #93516449
 LABEL_KEYS = ("labels", "label", "y", "targets", "target")
@@ -121,15 +102,15 @@ INPUT_KEYS = ("x", "input", "inputs", "image", "images", "img", "features", "dat
 
 
 def split_batch(batch: Any) -> tuple[Inputs, Tensor]:
-    "Inputs and labels from `(x, y)`, `(x, y, task_id)` or a dict with a label key."
+    "Inputs and targets from `(x, y)`, `(x, y, task_id)` or a dict with a label key."
     if isinstance(batch, Mapping):
         key = next((key for key in LABEL_KEYS if key in batch), None)
         if key is None:
             raise ValueError(f"a dict batch needs one of the keys {LABEL_KEYS}; this one has {tuple(batch)}")
         x = {name: value for name, value in batch.items() if name != key and name not in TASK_KEYS}
-        return x, as_labels(batch[key])
+        return x, as_targets(batch[key])
     if isinstance(batch, (tuple, list)) and len(batch) in (2, 3):
-        return batch[0], as_labels(batch[1])
+        return batch[0], as_targets(batch[1])
     raise TypeError(f"a batch is (x, y), (x, y, task_id) or a dict; got {type(batch).__name__}")
 
 # %% ../../nbs/core/00_batches.ipynb #87ce61ff
@@ -137,9 +118,8 @@ def require_finite(x: Inputs) -> None:
     "Refuse NaN and infinity. An additive attention mask in a dict may hold -inf."
     for name, value in x.items() if isinstance(x, Mapping) else [("x", x)]:
         for tensor in tensors_in(value):
-            if not tensor.is_floating_point() or math.isfinite(
-                tensor.detach().sum()
-            ):  # one cheap pass clears most batches
+            # One cheap pass clears most batches.
+            if not tensor.is_floating_point() or math.isfinite(tensor.detach().sum()):
                 continue
             bad = tensor.isnan() if "mask" in name else ~tensor.isfinite()
             if bad.any():

@@ -14,17 +14,19 @@ import torch
 from torch import Tensor
 from torch.utils.data import DataLoader, Dataset, IterableDataset, default_collate, sampler
 
-from .batches import Inputs, as_labels, count, join, map_tensors, slices, split_batch, take
+from .batches import Inputs, as_targets, count, join, map_tensors, slices, split_batch, take
 
 # %% ../../nbs/core/01_examples.ipynb #1eceec75
 class Examples(Dataset):
     "Labelled examples in a fixed order, fetched a batch at a time."
 
+    target_unit: Tensor | float = 1.0  # what 1 stands for in the source, if the targets were scaled
+
     def __len__(self) -> int:
         raise NotImplementedError
 
     def take(self, index: Tensor) -> tuple[Inputs, Tensor]:
-        "The inputs and labels at `index`."
+        "The inputs and targets at `index`."
         raise NotImplementedError
 
     def __getitem__(self, index: int) -> tuple[Inputs, Tensor]:
@@ -37,7 +39,7 @@ class Examples(Dataset):
             yield self.take(torch.arange(rows.start, rows.stop, device="cpu"))
 
     def labels(self) -> Tensor:
-        "Every label, on the CPU."
+        "Every target, on the CPU."
         return torch.cat([y.cpu() for _, y in self.batches(256)])
 
 # %% ../../nbs/core/01_examples.ipynb #969077cf
@@ -46,7 +48,7 @@ class InMemory(Examples):
 
     def __init__(self, x: Inputs, y: Any) -> None:
         self.x = x if isinstance(x, np.ndarray) else map_tensors(Tensor.detach, x)
-        self.y = as_labels(y).cpu()
+        self.y = as_targets(y).cpu()
         if (n := len(x) if isinstance(x, np.ndarray) else count(self.x)) != len(self.y):
             raise ValueError(f"there are {n} inputs and {len(self.y)} labels")
 
@@ -61,7 +63,7 @@ class InMemory(Examples):
     def labels(self) -> Tensor:
         return self.y
 
-
+# %% ../../nbs/core/01_examples.ipynb #c1fc1813
 class Collated(Examples):
     "A map-style `Dataset`, read item by item."
 
@@ -74,7 +76,7 @@ class Collated(Examples):
     def take(self, index: Tensor) -> tuple[Inputs, Tensor]:
         return split_batch(self.collate([self.dataset[i] for i in index.tolist()]))
 
-
+# %% ../../nbs/core/01_examples.ipynb #92d1d149
 class View(Examples):
     "Some of `base`'s examples, with inputs transformed and labels looked up as they are fetched. Copies no data."
 
@@ -86,6 +88,7 @@ class View(Examples):
         relabel: Tensor | None = None,
     ) -> None:
         self.base, self.index, self.transform, self.relabel = base, index, transform, relabel
+        self.target_unit = base.target_unit
 
     def __len__(self) -> int:
         return len(self.base if self.index is None else self.index)
@@ -120,15 +123,14 @@ def _from_loader(loader: DataLoader) -> Examples:
     drawn = [i for batch in loader.batch_sampler for i in batch] if source is None else source
     return View(everything, torch.tensor(sorted({int(i) for i in drawn}), dtype=torch.long, device="cpu"))
 
-
+# %% ../../nbs/core/01_examples.ipynb #2617a8d8
 def _is_pair(data: Any) -> bool:
     "Tell `(x, y)` from a list of two or three `(x, y)` examples."
     if not isinstance(data, (tuple, list)) or len(data) not in (2, 3):
         return False
-    labels = data[1]
-    return not isinstance(labels, (tuple, list, Mapping)) or (
-        not isinstance(labels, Mapping) and all(np.isscalar(y) for y in labels)
-    )
+    if isinstance(data[0], (Tensor, np.ndarray)) or not isinstance(data[1], (tuple, list, Mapping)):
+        return True
+    return not isinstance(data[1], Mapping) and all(np.isscalar(y) for y in data[1])
 
 
 def as_examples(data: Any, name: str = "data") -> Examples:

@@ -6,29 +6,30 @@
 __all__ = ['TangentEnsemble']
 
 # %% ../../nbs/ensemble/00_experts.ipynb #d65d2b4d
+import itertools
 import math
-from collections.abc import Mapping, Sequence
-from itertools import accumulate
+from collections.abc import Iterator, Mapping, Sequence
 
 import torch
 from torch import Tensor, nn
 
-from ..core.batches import Classes, Inputs, as_classes, count, require_finite, take
-from ..core.calls import evaluate, layer_of, precision_of, snapshot, trainable, unflatten, weights_in
-from ..core.learner import probabilities
-from ..core.limits import positive, require_memory
-from ..tangent.curvature import jacobian, outputs_of, traces
+from ..core.batches import Classes, Inputs, count, require_finite, take
+from ..core.checks import positive, require_memory
+from ..core.likelihood import Bernoulli, Categorical, Likelihood, as_likelihood
+from ..core.models import evaluate, layer_of, precision_of, trainable, unflatten
+from ..core.snapshots import snapshot, weights_in
+from ..tangent.curvature import jacobian, traces
 from ..tangent.gradients import Gradients, along, dense_blocks, full_precision, inner, total
-from ..tangent.linearize import tangent_logits
+from ..tangent.linearize import tangent_outputs
+from ..tangent.trace import Trace
 
 # %% ../../nbs/ensemble/00_experts.ipynb #729d2a28
 def _entries(gradients: Gradients, index: Tensor) -> Tensor:
     "The gradients' entries at these flat indices, as (indices, examples)."
     found = index.new_zeros(len(index), gradients.n, dtype=gradients.dtype)
     chosen = {}
-    for (name, p), end in zip(
-        gradients.parameters.items(), accumulate(p.numel() for p in gradients.parameters.values())
-    ):
+    ends = itertools.accumulate(p.numel() for p in gradients.parameters.values())
+    for (name, p), end in zip(gradients.parameters.items(), ends):
         if len(where := ((index >= end - p.numel()) & (index < end)).nonzero()[:, 0]):
             chosen[name] = where, index[where] - (end - p.numel())
     for name in chosen.keys() & gradients.outer.keys():
@@ -39,29 +40,63 @@ def _entries(gradients: Gradients, index: Tensor) -> Tensor:
             found[chosen[name][0], rows] = gradients.dense(name, rows).T[chosen[name][1]]
     return found
 
-
+# %% ../../nbs/ensemble/00_experts.ipynb #512870d6
 def _largest(gradients: Gradients) -> float:
     outer = [(delta.abs().amax(1) * a.abs().amax(1)).max() for delta, a in gradients.outer.values()]
     dense = [gradients.dense(name, rows).abs().max() for name, rows in dense_blocks(gradients)]
     return float(max(outer + dense, default=0))
 
-# %% ../../nbs/ensemble/00_experts.ipynb #2fd191e0
-class TangentEnsemble:
-    "A network as an ensemble of one classifier per trainable parameter (Theorem 2). It is a snapshot."
+# %% ../../nbs/ensemble/00_experts.ipynb #3c99bbb5
+def _variance(trace: Trace, delta: dict[str, Tensor], z: float) -> Tensor:
+    spread, mass = torch.zeros_like(trace.outputs), {name: d.abs() for name, d in delta.items()}
+    with full_precision(trace.device):
+        for c, g in zip(trace.likelihood.active(spread), jacobian(trace, "prediction")):
+            spread[:, c] = z * total(inner(g, g, mass), spread[:, c]) - total(along(g, delta), spread[:, c]).square()
+    return spread.clamp_(min=0)
 
-    def __init__(self, model: nn.Module, seed_point: Mapping[str, Tensor]) -> None:
+# %% ../../nbs/ensemble/00_experts.ipynb #c460cc2f
+def _experts(trace: Trace, index: Tensor, z_times_sign: Tensor) -> Tensor:
+    with full_precision(trace.device):
+        experts = trace.likelihood.predict(trace.outputs).repeat(len(index), 1, 1)
+        for c, gradients in zip(trace.likelihood.active(trace.outputs), jacobian(trace, "prediction")):
+            experts[..., c] += z_times_sign[:, None] * _entries(gradients, index)
+    return experts
+
+
+def _as_index(index: Sequence[int] | Tensor, delta: Tensor) -> Tensor:
+    index = torch.as_tensor(index, device=delta.device)
+    if index.ndim != 1 or (len(index) and (index.is_floating_point() or index.dtype == torch.bool)):
+        raise ValueError("index must be a list of integers")
+    if (outside := (index < -len(delta)) | (index >= len(delta))).any():
+        raise IndexError(f"expert {index[outside][0].item()} does not exist; there are {len(delta):,}")
+    return index.long() % len(delta)
+
+# %% ../../nbs/ensemble/00_experts.ipynb #7939f975
+class TangentEnsemble:
+    """A snapshot of a network, read as an ensemble of one expert for each trainable parameter (Theorem 2).
+
+    In its methods, `x` is a batch of inputs and `classes` lists the active outputs.
+
+    Args:
+        model: The network, at its weights W.
+        seed_point: A state dict that holds W⁰, where the experts are made.
+        likelihood: What the outputs mean: "categorical", "gaussian", "bernoulli" or a `Likelihood`.
+    """
+
+    def __init__(
+        self, model: nn.Module, seed_point: Mapping[str, Tensor], likelihood: str | Likelihood = "categorical"
+    ) -> None:
         seed, parameters = weights_in(seed_point, model), trainable(model)
         dtype = precision_of(parameters.values())
-        self._adopt(
-            model,
-            torch.cat([(p.detach().to(dtype) - seed[n].to(dtype)).flatten() for n, p in parameters.items()]),
-            seed,
-        )
+        delta = torch.cat([(p.detach().to(dtype) - seed[name].to(dtype)).flatten() for name, p in parameters.items()])
+        self._stand(model, delta, seed, as_likelihood(likelihood))
 
-    def _adopt(self, model: nn.Module, delta: Tensor, seed: dict[str, Tensor], shrink: float = 1) -> None:
+    def _stand(
+        self, model: nn.Module, delta: Tensor, seed: dict[str, Tensor], likelihood: Likelihood, shrink: float = 1
+    ) -> None:
         "With `shrink` below 1, the experts stand at Lemma 5's nearby seed, which is `shrink`·Δ from the weights."
         rest = unflatten(delta * (1 - shrink), trainable(model))
-        self._seed = snapshot(model, {name: seed[name] + rest[name] for name in rest})
+        self._seed, self._likelihood = snapshot(model, {name: seed[name] + rest[name] for name in rest}), likelihood
         self._base, self._flat, self._shrink = {name: w.clone() for name, w in seed.items()}, delta * shrink, shrink
         self._delta = unflatten(self._flat, trainable(model))
         self.z = float(self._flat.abs().sum(dtype=torch.float64))
@@ -70,54 +105,37 @@ class TangentEnsemble:
                 f"the distance from the seed point to the weights must be finite and above 0; got {self.z}"
             )
 
+    def _traces(self, x: Inputs, classes: Classes) -> Iterator[Trace]:
+        return traces(self._seed, x, self._likelihood.restricted(classes))
+
     @property
     def weights(self) -> Tensor:
         "|Δ_i| / z, flat, in the order of the trainable `parameters()`."
         return self._flat.abs() / self.z
 
     def expert_probs(self, x: Inputs, index: Sequence[int] | Tensor, classes: Classes = None) -> Tensor:
-        "The chosen experts' distributions, as (len(index), batch, outputs)."
-        listed, n_experts = as_classes(classes), len(self._flat)
-        shape = (len(index), count(x), evaluate(self._seed, take(x, slice(0, 1))).shape[1])
+        "The predictions of the experts at `index` in `weights`, as (len(index), batch, outputs)."
+        entries = len(index) * count(x) * self._likelihood.read(evaluate(self._seed, take(x, slice(0, 1)))).shape[1]
         advice = "Ask for fewer experts at a time, or use predict and variance, which cover them all."
-        require_memory(2 * math.prod(shape) * self._flat.itemsize, f"{len(index):,} experts", advice, self._flat.device)
-        index = torch.as_tensor(index, device=self._flat.device)
-        if index.ndim != 1 or (len(index) and (index.is_floating_point() or index.dtype == torch.bool)):
-            raise ValueError("index must be a list of integers")
-        if (outside := (index < -n_experts) | (index >= n_experts)).any():
-            raise IndexError(f"expert {index[outside][0].item()} does not exist; there are {n_experts:,}")
-        index, found = index.long() % n_experts, []
-        for trace in traces(self._seed, x):
-            with full_precision(trace.device):
-                experts = probabilities(trace.logits, listed).repeat(len(index), 1, 1)
-                for c, gradients in zip(outputs_of(trace, listed), jacobian(trace, "probability", listed)):
-                    experts[..., c] += self.z * self._flat[index, None].sign() * _entries(gradients, index)
-            found.append(experts)
-        return torch.cat(found, dim=1)
+        require_memory(2 * entries * self._flat.itemsize, f"{len(index):,} experts", advice, self._flat.device)
+        index = _as_index(index, self._flat)
+        return torch.cat([_experts(t, index, self.z * self._flat[index].sign()) for t in self._traces(x, classes)], 1)
 
     def predict(self, x: Inputs, classes: Classes = None) -> Tensor:
         "The weighted mixture of all experts, p⁰ + J·Δ."
         require_finite(x)
-        logits, change = tangent_logits(self._seed, self._delta, x)
-        p = probabilities(logits, as_classes(classes))
-        return p * (1 + change - (p * change).sum(1, keepdim=True))
+        likelihood = self._likelihood.restricted(classes)
+        return likelihood.linearised(*map(likelihood.read, tangent_outputs(self._seed, self._delta, x)))
 
     def variance(self, x: Inputs, classes: Classes = None) -> Tensor:
-        "The weighted variance of each class's probability over all experts."
-        listed, mass, found = as_classes(classes), {name: d.abs() for name, d in self._delta.items()}, []
-        for trace in traces(self._seed, x):
-            with full_precision(trace.device):
-                spread = torch.zeros_like(trace.logits)
-                for c, g in zip(outputs_of(trace, listed), jacobian(trace, "probability", listed)):
-                    second, mean = total(inner(g, g, mass), spread[:, c]), total(along(g, self._delta), spread[:, c])
-                    spread[:, c] = self.z * second - mean.square()
-            found.append(spread.clamp_(min=0))
-        return torch.cat(found)
+        "The weighted variance of each output's prediction over all experts."
+        return torch.cat([_variance(trace, self._delta, self.z) for trace in self._traces(x, classes)])
 
     def lipschitz(self, x: Inputs, classes: Classes = None) -> float:
         "L: the largest |∂_i log p⁰| over these inputs, all classes and all parameters."
-        columns = (g for t in traces(self._seed, x) for g in jacobian(t, "log-probability", as_classes(classes)))
-        return max(map(_largest, columns))
+        if not isinstance(self._likelihood, (Categorical, Bernoulli)):
+            raise ValueError(f"L keeps probabilities positive, and {self._likelihood.name} experts predict none")
+        return max(_largest(g) for trace in self._traces(x, classes) for g in jacobian(trace, "log-probability"))
 
     def bound_holds(self, x: Inputs, classes: Classes = None) -> bool:
         "Whether z·L < 1 on these inputs, which guarantees that every expert is non-negative."
@@ -142,11 +160,12 @@ class TangentEnsemble:
         return shares
 
     def prune(self, fraction: float) -> nn.Module:
-        "A copy of the network that keeps this fraction of the experts, the heaviest, rescaled to the same z."
+        "A copy of the network that keeps this `fraction` of the experts, the heaviest, rescaled to the same z."
         if positive("fraction", fraction) > 1:
             raise ValueError(f"fraction must be at most 1; got {fraction}")
         delta = self._flat / self._shrink
         heaviest = delta.abs().topk(max(1, round(fraction * len(delta))), sorted=False).indices
         kept = torch.zeros_like(delta)
         kept[heaviest] = delta[heaviest] * (delta.abs().sum() / delta[heaviest].abs().sum())
-        return snapshot(self._seed, {name: self._base[name] + d for name, d in unflatten(kept, self._delta).items()})
+        moved = {name: self._base[name] + d for name, d in unflatten(kept, self._delta).items()}
+        return snapshot(self._seed, moved)

@@ -7,7 +7,7 @@ __all__ = ['Laziness', 'laziness']
 
 # %% ../../nbs/ensemble/05_laziness.ipynb #4b32e975
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import reduce
 from typing import Any
@@ -15,13 +15,14 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from ..core.batches import Classes, Inputs, as_classes, as_labels, count, positions, slices, take
-from ..core.calls import active, evaluate, layer_of, snapshot, trainable, weights_in
-from ..core.learner import probabilities
+from ..core.batches import Classes, Inputs, count, map_tensors, slices, take
+from ..core.likelihood import Likelihood, as_likelihood
+from ..core.models import evaluate, layer_of, precision_of, trainable
+from ..core.snapshots import snapshot, weights_in
 from ..core.tables import Table
 from ..tangent.curvature import jacobian, pass_size
 from ..tangent.gradients import Gradients, along, dense_blocks, full_precision, inner
-from ..tangent.gram import Gram
+from ..tangent.gram import Gram, shares
 from ..tangent.trace import Trace
 
 # %% ../../nbs/ensemble/05_laziness.ipynb #7f8d1c63
@@ -35,9 +36,12 @@ class Laziness:
     linearization_error: float
     by_layer: Table
 
+    @property
+    def totals(self) -> dict[str, float]:
+        return {name: value for name, value in vars(self).items() if name != "by_layer"}
+
     def _table(self) -> Table:
-        totals = {name: value for name, value in vars(self).items() if name != "by_layer"}
-        return Table({"(total)": totals, **self.by_layer}, "layer")
+        return Table({"(total)": self.totals, **self.by_layer}, "layer")
 
     def __repr__(self) -> str:
         return repr(self._table())
@@ -58,89 +62,97 @@ def _squared_distance(now: Gradients, then: Gradients) -> dict[str, Tensor]:
         found[name] += (now.dense(name, rows) - then.dense(name, rows)).square().sum()
     return found
 
-
+# %% ../../nbs/ensemble/05_laziness.ipynb #545306ba
 def _cosine(product: Tensor, first_squared: Tensor, second_squared: Tensor) -> Tensor:
     "Two zero vectors count as alike, and one as orthogonal to the other."
     norms = first_squared.sqrt() * second_squared.sqrt()
     return torch.where(norms > 0, product / norms, first_squared == second_squared).clamp(-1, 1)
 
 
-def _kernels(model: nn.Module, x: Inputs, classes: list[int] | None) -> dict[str, Tensor]:
-    "Each layer's tangent kernel of the logits, summed over the outputs."
-    gram = Gram(model, classes=classes)
-    shape, trace = gram.require_room(x, None, cross=False, copies=len({*map(layer_of, trainable(model))}))
-    found = {layer_of(name): trace.logits.new_zeros(shape[1:]) for name in trace.parameters}
-    with full_precision(trace.device):
-        for name, place, block in gram.terms(x, None, cross=False):
+def _kernels(model: nn.Module, x: Inputs, likelihood: Likelihood) -> dict[str, Tensor]:
+    "Each layer's tangent kernel of the outputs, summed over those."
+    layers = dict.fromkeys(map(layer_of, trainable(model)))
+    side, f = Gram(model, likelihood=likelihood).side(x, n := count(x), cross=False, copies=len(layers))
+    found = {layer: f.new_zeros(n, n) for layer in layers}
+    with full_precision(f.device):
+        for name, place, block in shares(side, side, None, cross=False):
             found[layer_of(name)][place[1:]] += block.sum(0) if block.ndim == 3 else block
     return found
 
+# %% ../../nbs/ensemble/05_laziness.ipynb #1515faca
+def _pass(now: Trace, then: Trace, y: Tensor, delta: dict[str, Tensor]) -> dict[str, Tensor]:
+    "By parameter, a row for each example: its share of the mean squared drift, three gradient products, and J·Δ."
+    likelihood, zero = now.likelihood, now.outputs.new_zeros(now.n, dtype=torch.float64)
+    drifts = [
+        _squared_distance(*pair) for pair in zip(jacobian(now, "log-probability"), jacobian(then, "log-probability"))
+    ]
+    # Directions and not gradients, so that a confident example's cosine is not lost to underflow.
+    g, h = (
+        t.gradients(likelihood.loss_direction(f := t.outputs.double(), likelihood.targets(y, f)).to(t.outputs))
+        for t in (now, then)
+    )
+    columns = [inner(g, h), inner(g, g), inner(h, h), *(along(j, delta) for j in jacobian(then, "output"))]
+    drift = {name: sum((zero + d[name] for d in drifts), zero) / (len(drifts) * now.n) for name in delta}
+    return {name: torch.stack([drift[name], *(zero + c.get(name, 0) for c in columns)], 1) for name in delta}
 
-def _sums(model: nn.Module, seed: nn.Module, x: Inputs, y: Tensor, classes: list[int] | None) -> dict[str, dict]:
-    "By parameter: the squared drift, and each example's three gradient products and J·Δ."
-    logits = active(evaluate(seed, take(x, slice(0, 1))), classes)
-    old = trainable(seed)
-    delta = {name: p.detach().to(logits) - old[name].detach().to(logits) for name, p in trainable(model).items()}
-    shapes = {"drift": (), "products": (3, len(y)), "linear": (len(y), logits.shape[1])}
-    sums = {key: {name: logits.new_zeros(shape, dtype=torch.float64) for name in old} for key, shape in shapes.items()}
-    for rows in slices(len(y), pass_size(model, x)):
-        now, then = Trace(model, take(x, rows)), Trace(seed, take(x, rows))
-        with full_precision(now.device):
-            for pair in zip(jacobian(now, "log-probability", classes), jacobian(then, "log-probability", classes)):
-                for name, value in _squared_distance(*pair).items():
-                    sums["drift"][name] += value
-            g, h = _unit_loss_gradients(now, y[rows], classes), _unit_loss_gradients(then, y[rows], classes)
-            for i, pair in enumerate([(g, h), (g, g), (h, h)]):
-                for name, value in inner(*pair).items():
-                    sums["products"][name][i, rows] = value
-            for c, column in enumerate(jacobian(then, "logit", classes)):
-                for name, value in along(column, delta).items():
-                    sums["linear"][name][rows, c] = value
-    return sums
+# %% ../../nbs/ensemble/05_laziness.ipynb #ba2d717f
+def _outputs_at(seed: nn.Module, moved: Mapping[str, Tensor], x: Inputs, likelihood: Likelihood) -> Tensor:
+    "The seed's active outputs, with some of its parameters moved for the while."
+    own = {name: seed.get_parameter(name).detach() for name in moved}
+    kept = map_tensors(Tensor.clone, own)
+    for name, p in own.items():
+        p.copy_(moved[name].detach())
+    f = likelihood.read(torch.cat([evaluate(seed, take(x, rows)) for rows in slices(count(x), 64)]))
+    for name, p in own.items():
+        p.copy_(kept[name])
+    return f[:, likelihood.active(f)].double()
 
 
-def _unit_loss_gradients(trace: Trace, y: Tensor, classes: list[int] | None) -> Gradients:
-    "Loss gradients with each example's p − y scaled to size 1, so that a confident example keeps its direction."
-    logits, y = trace.logits.double(), y.to(trace.device)[:, None]
-    positions(y[:, 0], classes, active(logits, classes).shape[1])
-    wrong = probabilities(logits.scatter(1, y, -torch.inf), classes).nan_to_num()  # p / (1 − p_y), off the label
-    return trace.gradients(wrong.scatter(1, y, -wrong.sum(1, keepdim=True)).to(trace.logits))
+def _measures(terms: Tensor, n_parameters: int, kernels: Tensor, change: Tensor) -> dict[str, float]:
+    overlaps, change = kernels @ kernels.T, change.nan_to_num()
+    return {
+        "jacobian_drift": float(terms[:, 0].mean()) / n_parameters,
+        "gradient_cosine": float(_cosine(*terms[:, 1:4].T).mean()),
+        "kernel_alignment": float(_cosine(overlaps[0, 1], *overlaps.diagonal())),
+        "linearization_error": float((change - terms[:, 4:]).norm() / change.norm()) if change.any() else 0.0,
+    }
 
-# %% ../../nbs/ensemble/05_laziness.ipynb #20c0cd53
+# %% ../../nbs/ensemble/05_laziness.ipynb #548e0e92
 def laziness(
-    model: nn.Module, seed_point: Mapping[str, Tensor], x: Inputs, y: Any, classes: Classes = None
+    model: nn.Module,
+    seed_point: Mapping[str, Tensor],
+    x: Inputs,
+    y: Any,
+    classes: Classes = None,
+    likelihood: str | Likelihood = "categorical",
 ) -> Laziness:
-    "Compare the model with itself at `seed_point`, on one batch. The model is not changed."
-    seed, y, listed = snapshot(model, weights_in(seed_point, model)), as_labels(y), as_classes(classes)
-    if count(x) != len(y):
+    """Compare a network with itself at an earlier point, on one batch.
+
+    Args:
+        model: The network now. It is not changed.
+        seed_point: A copy of its state dict from before.
+        x: The inputs.
+        y: Their targets.
+        classes: The active outputs, if not all.
+        likelihood: What the outputs mean: "categorical", "gaussian", "bernoulli" or a `Likelihood`.
+    """
+    seed, likelihood = snapshot(model, weights_in(seed_point, model)), as_likelihood(likelihood, classes)
+    if count(x) != len(y := likelihood.targets(y)):
         raise ValueError(f"there are {count(x)} inputs and {len(y)} labels")
-    kernels, old_kernels = _kernels(model, x, listed), _kernels(seed, x, listed)
-    sums, parameters, old = _sums(model, seed, x, y, listed), trainable(model), trainable(seed)
+    kernels, now, then = [_kernels(m, x, likelihood) for m in (model, seed)], trainable(model), trainable(seed)
+    dtype, initial, passes = precision_of(now.values()), _outputs_at(seed, {}, x, likelihood), []
+    delta = {name: p.detach().to(dtype) - then[name].detach().to(dtype) for name, p in now.items()}
+    for rows in slices(len(y), pass_size(model, x)):
+        pair = [Trace(m, take(x, rows), likelihood) for m in (model, seed)]
+        with full_precision(initial.device):
+            passes.append(_pass(pair[0], pair[1], y[rows], delta))
 
-    def outputs() -> Tensor:
-        parts = [evaluate(seed, take(x, rows)) for rows in slices(len(y), 64)]
-        return active(torch.cat(parts), listed).double()
-
-    def measure(names: list[str]) -> dict[str, float]:
-        drift, products, linear = (torch.stack([sums[key][n] for n in names]).sum(0) for key in sums)
-        layers = dict.fromkeys(map(layer_of, names))
-        pair = torch.stack(
-            [reduce(torch.add, (k[layer].double().flatten() for layer in layers)) for k in (kernels, old_kernels)]
+    def measure(layers: Collection[str]) -> dict[str, float]:
+        moved = {name: p for name, p in now.items() if layer_of(name) in layers}
+        terms = torch.cat([reduce(torch.add, map(each.__getitem__, moved)) for each in passes])
+        summed = torch.stack([reduce(torch.add, (k[layer].double().flatten() for layer in layers)) for k in kernels])
+        return _measures(
+            terms, sum(map(Tensor.numel, moved.values())), summed, _outputs_at(seed, moved, x, likelihood) - initial
         )
-        overlaps = pair @ pair.T
-        kept = {name: old[name].detach().clone() for name in names}
-        for name in names:  # move just these parameters to where they are now
-            old[name].detach().copy_(parameters[name].detach())
-        change = (outputs() - initial).nan_to_num()
-        for name in names:
-            old[name].detach().copy_(kept[name])
-        return {
-            "jacobian_drift": float(drift) / (linear.numel() * sum(old[name].numel() for name in names)),
-            "gradient_cosine": float(_cosine(*products).mean()),
-            "kernel_alignment": float(_cosine(overlaps[0, 1], *overlaps.diagonal())),
-            "linearization_error": float((change - linear).norm() / change.norm()) if change.any() else 0.0,
-        }
 
-    initial = outputs()
-    by_layer = {layer: measure([name for name in old if layer_of(name) == layer]) for layer in kernels}
-    return Laziness(**measure(list(old)), by_layer=Table(by_layer, "layer"))
+    return Laziness(**measure(kernels[0]), by_layer=Table({layer: measure([layer]) for layer in kernels[0]}, "layer"))

@@ -6,22 +6,26 @@
 __all__ = ['independent_weights', 'joint_weights', 'TwoSignedNTE']
 
 # %% ../../nbs/ensemble/04_two_signed.ipynb #15fce1df
-import warnings
+import math
+from collections.abc import Mapping
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
-from ..core.batches import Classes, Inputs, as_classes, positions, require_finite
-from ..core.calls import active, checksums, unflatten
-from ..core.learner import Learner, probabilities
-from ..core.limits import one_of, positive, require_memory
-from ..core.storage import digest
+from ..core.batches import Classes, Inputs, map_tensors, require_finite
+from ..core.checks import one_of, positive, require_memory
+from ..core.commits import commit
+from ..core.learner import Learner
+from ..core.likelihood import Categorical, Likelihood, derivative
+from ..core.models import checksums, trainable, unflatten
 from . import workers
-from .evidence import Evidence, SeedNetwork, accumulate, require_same_experts
+from .evidence import Evidence
+from .series import odd_and_even
+from .shared import FixedExperts, SeedNetwork, WeightWatch, restored_network, weigh
 from ..tangent.gradients import full_precision
-from ..tangent.linearize import tangent_logits
-from ..tangent.series import FLOOR, odd_and_even
+from ..tangent.linearize import tangent_outputs
+from ..tangent.trace import Trace
 
 # %% ../../nbs/ensemble/04_two_signed.ipynb #1ae9ee1d
 def independent_weights(odd: Tensor, even: Tensor, beta: float) -> Tensor:
@@ -41,160 +45,141 @@ def joint_weights(odd: Tensor, inputs: Tensor, outputs: Tensor, damping: float) 
 
     return -solve(inputs, solve(outputs, odd).T).T
 
-# %% ../../nbs/ensemble/04_two_signed.ipynb #26312fbb
-class _Sums(Learner):
-    "Keeps the sums and the frozen network that they are about."
+# %% ../../nbs/ensemble/04_two_signed.ipynb #66efebd4
+def _add_batch(trace: Trace, y: Tensor, eta: float, joint: bool, sums: dict[str, Tensor]) -> tuple[Tensor, int]:
+    "Add a batch to O, E, and A and G if there are any. Returns its mean loss at zero outputs, and the floor count."
+    likelihood, zeros = trace.likelihood, torch.zeros_like(trace.outputs)
+    gradients = trace.gradients(derivative(likelihood.losses, zeros, y := likelihood.targets(y, zeros)))
+    layers = [name for name in gradients.outer if f"inputs/{name}" in sums]
+    if joint and not layers:
+        raise ValueError('joint weighting needs a linear layer that sees one row per example; use "independent"')
+    curvature = map(trace.gradients, likelihood.cotangents("curvature", zeros, likelihood.active(zeros)))
+    with full_precision(trace.device):
+        floored = odd_and_even(gradients, eta, *(unflatten(sums[key], trace.parameters) for key in ("odd", "even")))
+        for name in layers:
+            sums[f"inputs/{name}"].addmm_(gradients.outer[name][1].T, gradients.outer[name][1])
+        for column in [gradients] if isinstance(likelihood, Categorical) or not layers else curvature:
+            for name in layers:
+                sums[f"outputs/{name}"].addmm_(column.outer[name][0].T, column.outer[name][0])
+    return likelihood.mean_loss(zeros, y), floored
 
-    eta: float
-    weighting: str
-    saturated: int
-    _n_examples: int
-    _sums: dict[str, Tensor]
-    _delta: Any = None  # the solved weights, until the evidence changes
+# %% ../../nbs/ensemble/04_two_signed.ipynb #f692dc23
+def _joint_step(sums: dict[str, Tensor], like: Mapping[str, Tensor], rate: float, damping: float) -> dict[str, Tensor]:
+    odd = unflatten(sums["odd"], like)
+    factors = {name: (sums[f"inputs/{name}"], sums[f"outputs/{name}"]) for name in like if f"inputs/{name}" in sums}
+    reached = {name: (A, G) for name, (A, G) in factors.items() if rate and A.trace() * G.trace() > 0}
+    steps = {name: joint_weights(odd[name], A, G, damping) * (rate / len(reached)) for name, (A, G) in reached.items()}
+    return {name: steps[name] if name in steps else torch.zeros_like(value) for name, value in odd.items()}
 
-    @property
-    def evidence(self) -> Evidence:
-        "The sums over all examples so far. Assigning it sets the posterior."
-        self._follow_weights()
-        return Evidence(self._experts(), self._n_examples, self._placed(self._sums, torch.float64))
 
-    @evidence.setter
-    def evidence(self, evidence: Evidence) -> None:
-        self._follow_weights()
-        require_same_experts(evidence, self._experts())
-        self._sums, self._n_examples, self._delta = (
-            self._placed(evidence.sums, torch.float64),
-            evidence.n_examples,
-            None,
-        )
+def _empty_sums(model: nn.Module, joint: bool) -> dict[str, Tensor]:
+    parameters, tables = trainable(model), {id(m.weight) for m in model.modules() if isinstance(m, nn.Embedding)}
+    shapes: dict[str, tuple] = dict.fromkeys(("odd", "even"), (sum(p.numel() for p in parameters.values()),))
+    for name, p in parameters.items():
+        if joint and p.ndim == 2 and id(p) not in tables:
+            shapes |= {f"inputs/{name}": (p.shape[1],) * 2, f"outputs/{name}": (p.shape[0],) * 2}
+    advice = 'Use a narrower model, or weighting="independent".'
+    require_memory(24 * sum(map(math.prod, shapes.values())), "two-signed evidence", advice, p.device)
+    return {key: p.new_zeros(shape, dtype=torch.float64) for key, shape in shapes.items()}
 
-    def _matrices(self) -> list[str]:
-        tables = {id(m.weight) for m in self.model.modules() if isinstance(m, nn.Embedding)}
-        joint = self.weighting == "joint"
-        return [name for name, p in self._parameters.items() if joint and p.ndim == 2 and id(p) not in tables]
+# %% ../../nbs/ensemble/04_two_signed.ipynb #3b881c53
+class TwoSignedNTE(Learner):
+    """Fixed experts of both signs, whose predictions do not depend on the order of the data.
 
-    def _start(self) -> None:
-        shapes: dict[str, tuple] = dict.fromkeys(("odd", "even"), (sum(p.numel() for p in self._parameters.values()),))
-        for name in self._matrices():
-            n_out, n_in = self._shapes[name]
-            shapes |= {f"inputs/{name}": (n_in, n_in), f"outputs/{name}": (n_out, n_out)}
-        size = 24 * sum(torch.Size(shape).numel() for shape in shapes.values())
-        require_memory(size, "two-signed evidence", 'Use a narrower model, or weighting="independent".', self._device)
-        self._sums = {
-            key: torch.zeros(shape, dtype=torch.float64, device=self._device) for key, shape in shapes.items()
-        }
-        self._network, self._n_examples = SeedNetwork(self.model), 0
-        self._delta = None
-        self._seen = checksums(self._parameters.values())
-
-    def _follow_weights(self) -> None:
-        self._follow_model()
-        if torch.equal(now := checksums(self._parameters.values()), self._seen):
-            return
-        seed = self._network.tensors()
-        if not all(torch.equal(p.detach(), seed[name].to(p)) for name, p in self._parameters.items()):
-            if self._n_examples:
-                raise RuntimeError(
-                    "the weights changed under fixed experts, which voids their evidence; build a new learner"
-                )
-            self._start()
-        self._seen = now
-
-    def _experts(self) -> str:
-        return digest(self._network.tensors(), f"TwoSignedNTE {self.eta!r} {self.weighting}")
-
-    def _state(self) -> dict[str, Any]:
-        counts = {"n_examples": self._n_examples, "saturated": self.saturated}
-        return {"sums": self._sums, "network": self._network.tensors(), "seen": self._seen, **counts}
-
-    def _restore(self, state: dict[str, Any]) -> None:
-        state = self._placed(state, torch.float64)
-        self._sums, self._seen, self._delta = state["sums"], state["seen"], None
-        self._n_examples, self.saturated = state["n_examples"], state["saturated"]
-        self._network = SeedNetwork(self.model, state["network"])
-
-# %% ../../nbs/ensemble/04_two_signed.ipynb #8d42c2e7
-class TwoSignedNTE(_Sums):
-    "Fixed experts of both signs, whose predictions do not depend on the order of the data. The model is only read."
+    Args:
+        model: The seed network. It is only read, so use `predict` and not the model itself.
+        eta: η, how far one example's gradient moves an expert's likelihood from 1.
+        beta: The power of the likelihood, for independent weighting.
+        weighting: "joint" allows for experts that resemble each other; "independent" is the plain posterior.
+        damping: For joint weighting, the fraction of a factor's mean eigenvalue that is added to its diagonal.
+        distributed: Whether to sum the evidence over torch.distributed workers. By default, if there are any.
+        likelihood: What the outputs mean: "categorical", "gaussian", "bernoulli" or a `Likelihood`.
+    """
 
     _setting_names = ("eta", "beta", "weighting", "damping")
+    _machinery = [*Learner._machinery, "distributed", "saturated", "_fixed", "_watch", "_delta"]
+    _fixed: FixedExperts
+    _delta: dict[str, Tensor]  # the solved weights, until the evidence changes
 
     def __init__(
         self,
         model: nn.Module,
         eta: float = 1e-3,
-        beta: float = 0.01,  # the power of the likelihood, for independent weighting
-        weighting: str = "joint",  # or "independent", the plain posterior
-        damping: float = 0.03,  # for joint weighting
-        distributed: bool | None = None,  # sum evidence over workers; by default, if there is a process group
+        beta: float = 0.01,
+        weighting: str = "joint",
+        damping: float = 0.03,
+        distributed: bool | None = None,
+        likelihood: str | Likelihood = "categorical",
     ) -> None:
-        super().__init__(model)
+        super().__init__(model, likelihood)
         self.eta, self.beta, self.damping = positive("eta", eta), positive("beta", beta), positive("damping", damping)
         self.weighting = one_of("weighting", weighting, ("joint", "independent"))
         self.distributed, self.saturated = workers.resolve(distributed), 0
         self._start()
         if self.distributed:
-            workers.require_agreement(self._experts())
+            workers.require_agreement(self._fingerprint())
 
     def predict(self, x: Inputs, classes: Classes = None) -> Tensor:
-        "The softmax of J·Δ: the linearised network, with the seed's output subtracted."
+        "The prediction for `x` from the outputs J·Δ, with `classes` active: the linearised network, less the seed's."
         self._follow_weights()
         require_finite(x)
-        if self._delta is None:
-            self._delta = self._solve()
-        _, logits = self._network.use(lambda seed: tangent_logits(seed, self._delta, x))
-        return probabilities(logits, as_classes(classes)).to(self._precision)
+        self._delta = delta = self._delta or self._solve()
+        _, f = self._fixed.network.use(lambda seed: tangent_outputs(seed, delta, x))
+        return self.likelihood.restricted(classes).predict(self.likelihood.read(f)).to(self._precision)
+
+    @property
+    def evidence(self) -> Evidence:
+        "The sums over all examples so far. Assigning it sets the posterior."
+        self._follow_weights()
+        return self._fixed.evidence(self._fingerprint())
+
+    @evidence.setter
+    def evidence(self, evidence: Evidence) -> None:
+        self._follow_weights()
+        self._delta, self._fixed = {}, self._fixed.given(evidence, self._fingerprint())
 
     def _step(self, x: Inputs, y: Tensor, classes: list[int] | None) -> Tensor:
         self._follow_weights()
-        batch = {key: torch.zeros_like(value) for key, value in self._sums.items()}
-        if self.distributed:
-            loss, floored, n = workers.summed(lambda: self._weigh(x, y, classes, batch), len(y), self._device)
-            workers.add_up(batch[key] for key in sorted(batch))
-        else:
-            (loss, floored), n = self._weigh(x, y, classes, batch), len(y)
-        if floored and not self.saturated:
-            warnings.warn(f"eta·|g| reached 1 for some experts, whose likelihood is floored at {FLOOR}", stacklevel=3)
-        accumulate(self._sums, batch)
-        self._n_examples, self.saturated, self._delta = self._n_examples + n, self.saturated + floored, None
+        batch, likelihood = map_tensors(torch.zeros_like, self._fixed.sums), self.likelihood.restricted(classes)
+
+        def shard() -> tuple[Tensor, int]:
+            return _add_batch(self._fixed.trace(x, likelihood), y, self.eta, self.weighting == "joint", batch)
+
+        loss, floored, n = weigh(self, shard, len(y), [*batch.values()])
+        commit()
+        self._fixed.add(batch, n)
+        self.saturated, self._delta = self.saturated + floored, {}
         return loss.to(self._precision)
 
-    def _weigh(self, x: Inputs, y: Tensor, classes: list[int] | None, sums: dict[str, Tensor]) -> tuple[Tensor, int]:
-        "Add a batch to `sums`; return the seed's loss, log C, and the floor count."
-        if not len(y):
-            return torch.zeros(()), 0
-        trace = self._network.trace(x)
-        n_active = active(trace.logits, classes).shape[1]
-        positions(y, classes, n_active)
-        residual = probabilities(torch.zeros_like(trace.logits), classes) - nn.functional.one_hot(
-            y, trace.logits.shape[1]
-        )
-        gradients = trace.gradients(residual)
-        with full_precision(self._device):
-            odd, even = (unflatten(sums[key], self._parameters) for key in ("odd", "even"))
-            floored = odd_and_even(gradients, self.eta, odd, even)
-            layers = [name for name in gradients.outer if f"inputs/{name}" in sums]
-            if self.weighting == "joint" and not layers:
-                raise ValueError(
-                    'joint weighting needs a linear layer that sees one row per example; use "independent"'
-                )
-            for name in layers:
-                delta, a = gradients.outer[name]
-                sums[f"inputs/{name}"].addmm_(a.T, a)
-                sums[f"outputs/{name}"].addmm_(delta.T, delta)
-        return trace.logits.new_tensor(n_active).log(), floored
-
     def _solve(self) -> dict[str, Tensor]:
-        sums = self._sums
-        if self.weighting == "independent":  # z is the number of parameters, so that |Δ_i| ≤ 1 on average
-            return unflatten(
-                len(sums["odd"]) * independent_weights(sums["odd"], sums["even"], self.beta), self._parameters
-            )
-        odd = unflatten(sums["odd"], self._parameters)
-        delta = {name: torch.zeros_like(value) for name, value in odd.items()}
-        reached = {name: sums[f"inputs/{name}"].trace() * sums[f"outputs/{name}"].trace() for name in self._matrices()}
-        layers = [name for name, size in reached.items() if self._n_examples and size > 0]
-        for name in layers:  # each layer alone would take the whole Newton step, so they are averaged
-            step = joint_weights(odd[name], sums[f"inputs/{name}"], sums[f"outputs/{name}"], self.damping)
-            delta[name] = step * (self._n_examples / self.eta / len(layers))
-        return delta
+        sums = self._fixed.sums
+        if self.weighting == "joint":
+            return _joint_step(sums, self._parameters, self._fixed.n_examples / self.eta, self.damping)
+        z = len(sums["odd"])  # the number of parameters, so that |Δ_i| ≤ 1 on average
+        return unflatten(z * independent_weights(sums["odd"], sums["even"], self.beta), self._parameters)
+
+    def _start(self) -> None:
+        self._fixed = FixedExperts(SeedNetwork(self.model), _empty_sums(self.model, self.weighting == "joint"))
+        self._watch, self._delta = WeightWatch(checksums(self._parameters.values())), {}
+
+    def _follow_weights(self) -> None:
+        def only_cast() -> bool:
+            seed = self._fixed.network.tensors(frozen=False)
+            return all(torch.equal(p.detach(), seed[name].to(p)) for name, p in self._parameters.items())
+
+        self._follow_model()
+        if self._watch.overwritten(self._parameters, only_cast, self._fixed):
+            self._start()
+
+    def _fingerprint(self) -> str:
+        return self._fixed.fingerprint(f"TwoSignedNTE {self.eta!r} {self.weighting}", self.likelihood)
+
+    def _state(self) -> dict[str, Any]:
+        counts = {"n_examples": self._fixed.n_examples, "saturated": self.saturated}
+        return {"sums": self._fixed.sums, **self._fixed.network_state(), "seen": self._watch.seen, **counts}
+
+    def _restore(self, state: dict[str, Any]) -> None:
+        state = self._placed(state, torch.float64)
+        network = restored_network(state, self.model, self._fixed, self._device)
+        self._fixed, self._delta = FixedExperts(network, state["sums"], state["n_examples"]), {}
+        self._watch, self.saturated = WeightWatch(state["seen"]), state["saturated"]

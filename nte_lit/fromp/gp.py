@@ -6,7 +6,7 @@
 __all__ = ['ExactNormal', 'NetworkGP', 'to_gp']
 
 # %% ../../nbs/fromp/01_gp.ipynb #2afccd1d
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -14,18 +14,21 @@ import gpytorch
 import torch
 from torch import Tensor, nn
 
-from ..core.batches import Classes, Inputs, as_classes, count, require_finite, slices, take
-from ..core.calls import active, evaluate, snapshot, to_model
+from ..core.batches import Classes, Inputs, count, require_finite, slices, take
+from ..core.checks import one_of, positive
 from ..core.examples import as_examples
-from ..core.limits import positive
+from ..core.likelihood import Gaussian, Likelihood, as_likelihood
+from ..core.models import evaluate, to_model
+from ..core.snapshots import snapshot
+from .exact import ExactGram, maximise_evidence
 from ..tangent.curvature import gauss_newton_diagonal
 from ..tangent.gram import Gram
 
 # %% ../../nbs/fromp/01_gp.ipynb #82082027
 class _RowKernel(gpytorch.kernels.Kernel):
-    "A `Gram` over the row numbers of a batch, so that GPyTorch evaluates it lazily whatever the inputs look like."
+    "A kernel over the row numbers of a batch, so that GPyTorch evaluates it lazily whatever the inputs look like."
 
-    def __init__(self, gram: Gram, x: Inputs, n_outputs: int) -> None:
+    def __init__(self, gram: Gram | ExactGram, x: Inputs, n_outputs: int) -> None:
         super().__init__()
         self.gram, self.x, self.n_outputs = gram, x, n_outputs
 
@@ -35,9 +38,9 @@ class _RowKernel(gpytorch.kernels.Kernel):
     def forward(self, x1: Tensor, x2: Tensor, diag: bool = False, **params: Any) -> Tensor:
         x = take(self.x, x1.flatten().long())
         other = None if torch.equal(x1, x2) else take(self.x, x2.flatten().long())
-        return self.gram.diagonal(x, other).flatten() if diag else self.gram.full(x, other)
+        return (self.gram.diagonal(x, other).flatten() if diag else self.gram.full(x, other)).to(x1.dtype)
 
-
+# %% ../../nbs/fromp/01_gp.ipynb #3859e19f
 class ExactNormal(gpytorch.distributions.MultitaskMultivariateNormal):
     "A GPyTorch distribution that never approximates, and that copes with a singular covariance."
 
@@ -59,37 +62,78 @@ class ExactNormal(gpytorch.distributions.MultitaskMultivariateNormal):
         with gpytorch.settings.fast_computations(False, False, False):
             return super().log_prob(value)
 
-# %% ../../nbs/fromp/01_gp.ipynb #1bee3729
+# %% ../../nbs/fromp/01_gp.ipynb #316964d8
+@dataclass(eq=False)
 class NetworkGP:
-    "The Laplace Gaussian process of a network. Calling it gives the distribution of the class probabilities."
+    "A network's Laplace Gaussian process. Calling it gives the distribution of the predictions, without any noise."
 
-    def __init__(self, model: nn.Module, covariance: dict[str, Tensor], classes: list[int] | None) -> None:
-        self.covariance = covariance  # the diagonal of Σ, by parameter
-        self._gram = Gram(model, "probability", covariance, classes)
+    model: nn.Module = field(repr=False)
+    gram: Gram | ExactGram = field(repr=False)
+    prior_precision: float
+    likelihood: Likelihood
+
+    @property
+    def covariance(self) -> dict[str, Tensor]:
+        "The diagonal of Σ, by parameter."
+        if isinstance(self.gram, ExactGram):
+            raise AttributeError('only curvature="diagonal" forms the covariance of the weights')
+        return self.gram.sigma or {}
 
     def __call__(self, x: Inputs) -> ExactNormal:
-        return self._distribution(x, self._gram)
+        return self._distribution(x, "prediction")
 
     def logits(self, x: Inputs) -> ExactNormal:
-        "The distribution of the logits."
-        return self._distribution(x, replace(self._gram, kind="logit"))
+        "The distribution of the model's outputs at `x`."
+        return self._distribution(x, "output")
 
-    def _distribution(self, x: Inputs, gram: Gram) -> ExactNormal:
-        x = to_model(x, gram.model)
-        require_finite(x)
+    def _distribution(self, x: Inputs, kind: str) -> ExactNormal:
+        require_finite(x := to_model(x, self.model))
         if not count(x):
             raise ValueError("x is empty: it holds no examples")
-        logits = active(
-            torch.cat([evaluate(gram.model, take(x, rows)) for rows in slices(count(x), 256)]), gram.classes
-        )
-        rows = torch.arange(len(logits), dtype=logits.dtype, device=logits.device)[:, None]
-        with logits.device:  # GPyTorch makes its own tensors on the default device
-            kernel = _RowKernel(gram, x, logits.shape[1])
-            return ExactNormal(logits if gram.kind == "logit" else logits.softmax(1), kernel(rows))
+        f = self.likelihood.read(torch.cat([evaluate(self.model, take(x, rows)) for rows in slices(count(x), 256)]))
+        mean = (f if kind == "output" else self.likelihood.predict(f))[:, self.likelihood.active(f)]
+        with f.device:  # GPyTorch makes its own tensors on the default device
+            kernel = _RowKernel(replace(self.gram, kind=kind), x, mean.shape[1])
+            return ExactNormal(mean, kernel(torch.arange(len(f), dtype=f.dtype)[:, None]))
 
+# %% ../../nbs/fromp/01_gp.ipynb #f897e924
+def to_gp(
+    model: nn.Module,
+    data: Any,
+    prior_precision: float | str = 1e-3,
+    classes: Classes = None,
+    likelihood: str | Likelihood = "categorical",
+    curvature: str = "diagonal",
+) -> NetworkGP:
+    """Turn a snapshot of a trained network into a Gaussian process, which gives its predictions error bars.
 
-def to_gp(model: nn.Module, data: Any, prior_precision: float = 1e-3, classes: Classes = None) -> NetworkGP:
-    "Turn a snapshot of a trained network into a GP, with Σ = 1 / (Gauss-Newton diagonal on `data` + prior precision)."
-    prior, listed = positive("prior_precision", prior_precision), as_classes(classes)
-    curvature = gauss_newton_diagonal(model, as_examples(data), listed)
-    return NetworkGP(snapshot(model), {name: 1 / (h + prior) for name, h in curvature.items()}, listed)
+    `gp(x)` is a GPyTorch distribution, with `mean` and `variance` of shape (examples, outputs). The variance is the
+    function's: for that of a new measurement, add `gp.likelihood.noise ** 2`.
+
+    Args:
+        model: The trained network.
+        data: Its training set: a Dataset, a DataLoader or an (x, y) pair.
+        prior_precision: δ, one over the variance of a weight before any data. "evidence" chooses it by marginal
+            likelihood, and `gp.prior_precision` then tells it.
+        classes: The active outputs, if not all.
+        likelihood: What the outputs mean: "categorical", "gaussian", "bernoulli" or a `Likelihood`.
+            With "evidence", "gaussian" has its noise chosen too, and `Gaussian(noise)` keeps yours.
+        curvature: "diagonal" suits any size. "exact" is far more accurate, for a few thousand examples × outputs.
+    """
+    tuned, free_noise = prior_precision == "evidence", likelihood == "gaussian"
+    prior = 1.0 if tuned else positive('prior_precision, unless it is "evidence",', prior_precision)
+    exact = one_of("curvature", curvature, ("diagonal", "exact")) == "exact"
+    likelihood, examples, gain = as_likelihood(likelihood, classes), as_examples(data), 1.0
+    if exact:
+        gram: Any = ExactGram.of(model, examples, likelihood)
+    else:
+        diagonal = gauss_newton_diagonal(model, examples, likelihood)
+    if tuned:
+        spectrum = gram.eigenvalues if exact else torch.cat([h.flatten() for h in diagonal.values()])
+        prior, gain = maximise_evidence(model, examples, likelihood, spectrum, free_noise)
+        likelihood = Gaussian(gain**-0.5) if free_noise else likelihood
+    twin = snapshot(model)
+    if exact:
+        return NetworkGP(twin, replace(gram, prior_precision=prior, gain=gain), prior, likelihood)
+    sigma = {name: 1 / (gain * h + prior) for name, h in diagonal.items()}
+    return NetworkGP(twin, Gram(twin, sigma=sigma, likelihood=likelihood), prior, likelihood)

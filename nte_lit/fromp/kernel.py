@@ -14,8 +14,11 @@ import gpytorch
 import torch
 from torch import Tensor, nn
 
-from ..core.calls import evaluate, snapshot, trainable, unflatten
-from ..core.limits import whole
+from ..core.checks import whole_number
+from ..core.likelihood import Gaussian
+from ..core.models import evaluate, trainable, unflatten
+from ..core.snapshots import snapshot
+from ..tangent import internals
 from ..tangent.gram import Gram
 
 # %% ../../nbs/fromp/00_kernel.ipynb #7765511c
@@ -37,20 +40,30 @@ def _as_sigma(covariance: Any, model: nn.Module) -> dict[str, Tensor] | None:
     return unflatten(flat.expand(size), parameters)
 
 # %% ../../nbs/fromp/00_kernel.ipynb #7abd096d
-class TangentKernel(gpytorch.kernels.Kernel):
-    "J Σ Jᵀ of a network's logits, on flat inputs. It holds a snapshot of the weights, which is no hyperparameter."
+class TangentKernel(gpytorch.kernels.Kernel, internals.Carrier):
+    """J Σ Jᵀ of a network's outputs, as a GPyTorch kernel on flat inputs.
+
+    Args:
+        model: The network. The kernel keeps a snapshot, whose weights are not among its hyperparameters.
+        output: One output, which gives an n × n kernel. None gives all C of them, interleaved, as nC × nC.
+        input_shape: The shape of one example, if the model wants it unflattened.
+        covariance: The diagonal of Σ, as a number, a flat vector or a dict by parameter name. The default is 1.
+        options: Those of `gpytorch.kernels.Kernel`, such as `active_dims`.
+    """
+
+    active_dims: Any
 
     def __init__(
         self,
         model: nn.Module,
-        output: int | None = None,  # one output gives n × n; None gives all C, interleaved, as nC × nC
-        input_shape: Sequence[int] | None = None,  # of one example, if the model wants it unflattened
-        covariance: Tensor | Mapping[str, Tensor] | float | None = None,  # the diagonal of Σ
-        **options: Any,  # of gpytorch.kernels.Kernel, such as active_dims
+        output: int | None = None,
+        input_shape: Sequence[int] | None = None,
+        covariance: Tensor | Mapping[str, Tensor] | float | None = None,
+        **options: Any,
     ) -> None:
         super().__init__(**options)
-        outputs = None if output is None else [whole("output", output, least=0)]
-        self.gram = Gram(snapshot(model), sigma=_as_sigma(covariance, model), outputs=outputs)  # not a submodule
+        outputs = None if output is None else [whole_number("output", output, least=0)]
+        self.gram = Gram(snapshot(model), "output", _as_sigma(covariance, model), Gaussian(), outputs)  # as they are
         self.input_shape = None if input_shape is None else tuple(input_shape)
         self._n_outputs: int | None = None
 
@@ -60,6 +73,8 @@ class TangentKernel(gpytorch.kernels.Kernel):
             if self.active_dims is not None and first.shape[-1] > len(self.active_dims):
                 first = first[:, self.active_dims]
             n_logits = evaluate(self.gram.model, self._unflatten(first)).shape[1]
+            if n_logits == 1 and self.gram.outputs == [1]:  # a single logit is that of class 1
+                self.gram.outputs = [0]
             if self.gram.outputs and self.gram.outputs[0] >= n_logits:
                 raise ValueError(f"output {self.gram.outputs[0]} is not among the model's, 0 to {n_logits - 1}")
             self._n_outputs = 1 if self.gram.outputs else n_logits
@@ -84,7 +99,5 @@ class TangentKernel(gpytorch.kernels.Kernel):
             raise ValueError(f"input_shape {self.input_shape} does not match inputs of {x.shape[-1]} numbers")
         return x if self.input_shape is None else x.reshape(len(x), *self.input_shape)
 
-    def _apply(self, fn: Any, recurse: bool = True) -> Any:
-        "Let `.to()` and `.double()` reach the snapshot too."
-        self.gram.model._apply(fn)
-        return super()._apply(fn, recurse)
+    def carried(self) -> nn.Module:
+        return self.gram.model

@@ -58,7 +58,7 @@ class Gradients:
 def _precise(tensor: Tensor, dtype: torch.dtype) -> Tensor:
     return tensor.to(dtype) if tensor.is_floating_point() else tensor
 
-
+# %% ../../nbs/tangent/01_gradients.ipynb #2591cef1
 def dense_blocks(*all_gradients: Gradients) -> Iterator[tuple[str, slice]]:
     "Cover the parameters that are not outer products throughout with blocks of bounded size, in the cheapest order."
     first = all_gradients[0]
@@ -96,7 +96,7 @@ def inner(first: Gradients, second: Gradients, weights: dict[str, Tensor] | None
         found.setdefault(name, block.new_zeros(first.n))[rows] = total
     return found
 
-
+# %% ../../nbs/tangent/01_gradients.ipynb #cc6c03a4
 def along(gradients: Gradients, direction: dict[str, Tensor]) -> dict[str, Tensor]:
     "For each parameter and example k, g_k · direction."
     found = {

@@ -13,7 +13,10 @@ import torch
 from torch import Tensor, nn
 
 from ..core.batches import Inputs, count, take
-from ..core.calls import default_device, logits_of, seeded, snapshot, to_model, trainable
+from ..core.likelihood import CATEGORICAL, Likelihood
+from ..core.models import default_device, outputs_of, to_model, trainable
+from ..core.seeds import seeded
+from ..core.snapshots import snapshot
 
 # %% ../../nbs/tangent/00_oracle.ipynb #861e5bf5
 def flat(tensors: nn.Module | Mapping[str, Tensor]) -> Tensor:
@@ -21,13 +24,13 @@ def flat(tensors: nn.Module | Mapping[str, Tensor]) -> Tensor:
     named = trainable(tensors) if isinstance(tensors, nn.Module) else tensors
     return torch.cat([t.detach().flatten() for t in named.values()])
 
-
-def loop_jacobian(model: nn.Module, x: Inputs) -> tuple[Tensor, Tensor]:
-    "The logits (n, C) and their Jacobian (n, C, parameters): autograd on one example at a time, in float64."
+# %% ../../nbs/tangent/00_oracle.ipynb #29a491c3
+def loop_jacobian(model: nn.Module, x: Inputs, likelihood: Likelihood = CATEGORICAL) -> tuple[Tensor, Tensor]:
+    "The outputs (n, C) and their Jacobian (n, C, parameters): autograd on one example at a time, in float64."
     model = snapshot(model).double().eval()
     parameters, logits, rows = list(trainable(model).values()), [], []
     for k in range(count(x)):
-        f = logits_of(model, to_model(take(x, [k]), model))[0]
+        f = likelihood.read(outputs_of(model, to_model(take(x, [k]), model)))[0]
         for f_c in f:
             found = torch.autograd.grad(f_c, parameters, retain_graph=True, materialize_grads=True)
             rows.append(torch.cat([gradient.to_dense().flatten() for gradient in found]))

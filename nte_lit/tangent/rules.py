@@ -18,6 +18,8 @@ from torch.autograd.graph import GradientEdge, get_gradient_edge
 from torch.nn import grad
 from torch.overrides import TorchFunctionMode
 
+from . import internals
+
 # %% ../../nbs/tangent/02_rules.ipynb #679aa223
 @dataclass
 class Use:
@@ -100,7 +102,7 @@ def _embedding(
 
     return None if max_norm is not None or scale_grad_by_freq else (1, [Use(weight, formula, input)])
 
-
+# %% ../../nbs/tangent/02_rules.ipynb #7add2c9e
 def _layer_norm(input: Tensor, normalized_shape: Any, weight: Any = None, bias: Any = None, eps: float = 1e-5) -> Claim:
     def gain(delta: Tensor, a: Tensor) -> Tensor:
         return (delta * F.layer_norm(a, normalized_shape, eps=eps)).sum(1)
@@ -118,7 +120,7 @@ def _channel_norm(input: Tensor, weight: Any, bias: Any, normalise: Callable[[Te
 def _group_norm(input: Tensor, num_groups: int, weight: Any = None, bias: Any = None, eps: float = 1e-5) -> Claim:
     return _channel_norm(input, weight, bias, lambda a: F.group_norm(a, num_groups, eps=eps))
 
-
+# %% ../../nbs/tangent/02_rules.ipynb #12be82ec
 def _batch_norm(
     input: Tensor,
     running_mean: Any,
@@ -134,7 +136,7 @@ def _batch_norm(
     mean, variance = running_mean.clone(), running_var.clone()
     return _channel_norm(input, weight, bias, lambda a: F.batch_norm(a, mean.to(a), variance.to(a), eps=eps))
 
-
+# %% ../../nbs/tangent/02_rules.ipynb #51ff27b3
 def _broadcast(multiply: bool, first: Any, second: Any = None, **options: Any) -> Claim:
     "`x * parameter` or `x + parameter`, as in layer scales and position tables."
     parameter, x = (first, second) if isinstance(first, torch.nn.Parameter) else (second, first)
@@ -151,7 +153,7 @@ def _broadcast(multiply: bool, first: Any, second: Any = None, **options: Any) -
 
     return len(shape), [Use(parameter, formula, x if multiply else None)]
 
-
+# %% ../../nbs/tangent/02_rules.ipynb #3b7b64e5
 RULES: dict[Any, Callable[..., Claim]] = {
     F.linear: _linear,
     F.embedding: _embedding,
@@ -173,7 +175,7 @@ class Tap:
     leading: tuple[int, ...]  # the axes that number the output's rows
     uses: list[tuple[str, Use, int]]  # with each parameter's name, and its input's version at the call
 
-
+# %% ../../nbs/tangent/02_rules.ipynb #fcbd3b3e
 READS = {Tensor.__bool__, Tensor.__int__, Tensor.__float__, Tensor.__index__, Tensor.item, Tensor.tolist}
 
 
@@ -197,9 +199,9 @@ class Recorder(TorchFunctionMode):
             return func(*args, **kwargs)
         detached = {id(use.parameter): use.parameter.detach() for use in uses}
         out = func(*(detached.get(id(a), a) for a in args), **{k: detached.get(id(v), v) for k, v in kwargs.items()})
-        if not out.requires_grad or out._is_view():  # an in-place write to a view would bypass its node
+        if not out.requires_grad or internals.is_view(out):  # an in-place write to a view would bypass its node
             out = out + out.new_zeros((), requires_grad=True)
-        named = [(self.names[id(use.parameter)], use, getattr(use.input, "_version", 0)) for use in uses]
+        named = [(self.names[id(use.parameter)], use, internals.writes_to(use.input)) for use in uses]
         self.taps.append(Tap(func.__name__, get_gradient_edge(out), tuple(out.shape[: out.ndim - row_axes]), named))
         return out
 
@@ -207,6 +209,6 @@ class Recorder(TorchFunctionMode):
         "Whether a call has distinct trainable arguments, and only dense tensors outside any `torch.func` transform."
         tensors = [value for value in (*args, *kwargs.values()) if isinstance(value, Tensor)]
         ours = [id(t) for t in tensors if id(t) in self.names]
-        if not args or not ours or len(set(ours)) < len(ours) or torch._C._are_functorch_transforms_active():
+        if not args or not ours or len(set(ours)) < len(ours) or internals.inside_a_transform():
             return False
         return all(t.layout == torch.strided and not t.is_nested for t in tensors)
