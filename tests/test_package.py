@@ -40,7 +40,7 @@ def test_only_internals_uses_private_names():
     stored = [node for node in nodes if isinstance(getattr(node, "ctx", None), ast.Store)]
     ours |= {getattr(node, "attr", getattr(node, "id", "")) for node in stored}
     used = {node.attr for node in nodes if isinstance(node, ast.Attribute)}
-    used |= {part for node in nodes if isinstance(node, ast.ImportFrom) for part in node.module.split(".")}
+    used |= {part for node in nodes if isinstance(node, ast.ImportFrom) for part in str(node.module).split(".")}
     lookups = [node for node in nodes if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "getattr"]
     used |= {getattr(node.args[1], "value", None) for node in lookups if isinstance(node.args[1], ast.Constant)}
     assert not {name for name in used - ours if re.fullmatch(r"_[a-zA-Z]\w*", name)}

@@ -8,9 +8,10 @@ __all__ = ['transaction', 'commit']
 # %% ../../nbs/core/09_commits.ipynb #531a9438
 import signal
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
+from typing import Any
 
 from torch import Tensor
 
@@ -19,16 +20,15 @@ _OPEN: ContextVar[ExitStack] = ContextVar("transaction")
 
 
 @contextmanager
-def transaction(buffers: Iterable[Tensor] = ()) -> Iterator[None]:
-    "A stretch that may call `commit`. If it fails, `buffers`, such as BatchNorm's statistics, get their values back."
-    kept = [(buffer, buffer.clone()) for buffer in buffers]
+def transaction(tensors: Iterable[Tensor] = ()) -> Iterator[Callable[[], Any]]:
+    "A stretch that may call `commit`. If it fails, or calls what this yields, `tensors` get their values back."
+    kept = [(tensor, tensor.clone()) for tensor in tensors]
     with ExitStack() as stack:
         stack.callback(_OPEN.reset, _OPEN.set(stack))
         try:
-            yield
+            yield (undo := lambda: [tensor.copy_(before) for tensor, before in kept])
         except BaseException:
-            for buffer, before in kept:
-                buffer.copy_(before)
+            undo()
             raise
 
 

@@ -123,7 +123,7 @@ def in_eval(modules: Iterable[nn.Module]) -> Iterator[None]:
 
 def batch_norms(model: nn.Module) -> list[nn.Module]:
     "The layers that keep running statistics."
-    return [module for module in model.modules() if "running_mean" in dict(module.named_buffers(recurse=False))]
+    return [module for module in model.modules() if hasattr(module, "running_mean")]
 
 
 def evaluate(model: nn.Module, x: Inputs) -> Tensor:

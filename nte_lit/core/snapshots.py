@@ -46,7 +46,8 @@ class _Loan:
     def _return(self, chosen: Callable[[Tensor], bool]) -> None:
         "Give the chosen weights memory of their own, and stop watching all that have it."
         for p, address, _ in self.entries:
-            p.data = p.data.clone() if chosen(p) and p.data_ptr() == address else p.data
+            if chosen(p) and p.data_ptr() == address:
+                p.data = p.data.clone()
         self.entries = [entry for entry in self.entries if entry[0].data_ptr() == entry[1]]
 
 # %% ../../nbs/core/03_snapshots.ipynb #1b14afc2

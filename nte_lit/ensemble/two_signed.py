@@ -22,8 +22,9 @@ from ..core.models import checksums, trainable, unflatten
 from . import workers
 from .evidence import Evidence
 from .series import odd_and_even
-from .shared import FixedExperts, SeedNetwork, WeightWatch, restored_network, weigh
-from ..tangent.gradients import full_precision
+from .shared import FixedExperts, WeightWatch, restored_network, weigh
+from ..tangent.float64 import Float64Copy
+from ..tangent.gradients import Gradients, full_precision
 from ..tangent.linearize import tangent_outputs
 from ..tangent.trace import Trace
 
@@ -45,23 +46,33 @@ def joint_weights(odd: Tensor, inputs: Tensor, outputs: Tensor, damping: float) 
 
     return -solve(inputs, solve(outputs, odd).T).T
 
-# %% ../../nbs/ensemble/04_two_signed.ipynb #66efebd4
+# %% ../../nbs/ensemble/04_two_signed.ipynb #abe53479
+def _add_factors(trace: Trace, gradients: Gradients, sums: dict[str, Tensor]) -> None:
+    "Add a batch to A and G of the layers that move."
+    layers = {name: factors for name, factors in gradients.outer.items() if f"inputs/{name}" in sums}
+    if exact := not isinstance(trace.likelihood, Categorical):  # a cotangent reaches the output layer unchanged
+        reached = trace.gradients(probe := torch.ones_like(trace.outputs).cumsum(1)).outer
+        layers = {n: factors for n, factors in layers.items() if torch.equal(reached[n][0], probe.double())}
+    if not layers:
+        job = "gives the outputs" if exact else "sees one row per example"
+        raise ValueError(f'joint weighting needs a trained linear layer that {job}; use "independent"')
+    for name, (delta, a) in layers.items():
+        sums[f"inputs/{name}"].addmm_(a.T, a)
+        if exact:
+            sums[f"outputs/{name}"].diagonal().add_(trace.likelihood.hessian(torch.zeros_like(delta)).sum(0))
+        else:
+            sums[f"outputs/{name}"].addmm_(delta.T, delta)
+
+
 def _add_batch(trace: Trace, y: Tensor, eta: float, joint: bool, sums: dict[str, Tensor]) -> tuple[Tensor, int]:
-    "Add a batch to O, E, and A and G if there are any. Returns its mean loss at zero outputs, and the floor count."
+    "Add a batch to all the sums. Returns its mean loss at zero outputs, and the floor count."
     likelihood, zeros = trace.likelihood, torch.zeros_like(trace.outputs)
     gradients = trace.gradients(derivative(likelihood.losses, zeros, y := likelihood.targets(y, zeros)))
-    layers = [name for name in gradients.outer if f"inputs/{name}" in sums]
-    if joint and not layers:
-        raise ValueError('joint weighting needs a linear layer that sees one row per example; use "independent"')
-    curvature = map(trace.gradients, likelihood.cotangents("curvature", zeros, likelihood.active(zeros)))
     with full_precision(trace.device):
-        floored = odd_and_even(gradients, eta, *(unflatten(sums[key], trace.parameters) for key in ("odd", "even")))
-        for name in layers:
-            sums[f"inputs/{name}"].addmm_(gradients.outer[name][1].T, gradients.outer[name][1])
-        for column in [gradients] if isinstance(likelihood, Categorical) or not layers else curvature:
-            for name in layers:
-                sums[f"outputs/{name}"].addmm_(column.outer[name][0].T, column.outer[name][0])
-    return likelihood.mean_loss(zeros, y), floored
+        if joint:
+            _add_factors(trace, gradients, sums)
+        odd, even = (unflatten(sums[key], trace.parameters) for key in ("odd", "even"))
+        return likelihood.mean_loss(zeros, y), odd_and_even(gradients, eta, odd, even)
 
 # %% ../../nbs/ensemble/04_two_signed.ipynb #f692dc23
 def _joint_step(sums: dict[str, Tensor], like: Mapping[str, Tensor], rate: float, damping: float) -> dict[str, Tensor]:
@@ -159,7 +170,7 @@ class TwoSignedNTE(Learner):
         return unflatten(z * independent_weights(sums["odd"], sums["even"], self.beta), self._parameters)
 
     def _start(self) -> None:
-        self._fixed = FixedExperts(SeedNetwork(self.model), _empty_sums(self.model, self.weighting == "joint"))
+        self._fixed = FixedExperts(Float64Copy(self.model), _empty_sums(self.model, self.weighting == "joint"))
         self._watch, self._delta = WeightWatch(checksums(self._parameters.values())), {}
 
     def _follow_weights(self) -> None:

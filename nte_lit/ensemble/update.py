@@ -36,7 +36,8 @@ from nte_lit.ensemble.posterior import (
     write_weights,
 )
 from .series import log_likelihood
-from .shared import FixedExperts, SeedNetwork, WeightWatch, restored_network, weigh
+from .shared import FixedExperts, WeightWatch, restored_network, weigh
+from ..tangent.float64 import Float64Copy
 from ..tangent.gradients import full_precision
 from ..tangent.trace import Trace
 
@@ -215,7 +216,7 @@ class NTE(Learner):
         fixed, self._prior = None, posterior.log_mass.new_empty(0)
         if self.gradients == "seed":
             network, self._prior = (
-                SeedNetwork(self.model, posterior.seed_point(self._parameters)),
+                Float64Copy(self.model, posterior.seed_point(self._parameters)),
                 posterior.log_mass.clone(),
             )
             fixed = FixedExperts(network, {"log_likelihood": torch.zeros_like(self._prior)})

@@ -19,7 +19,7 @@ from ..core.checks import require_memory
 from ..core.examples import Examples
 from ..core.likelihood import Likelihood, derivative
 from ..core.models import evaluate, trainable
-from ..ensemble.shared import SeedNetwork
+from ..tangent.float64 import Float64Copy
 from ..tangent.gram import Gram
 
 # %% ../../nbs/fromp/02_exact.ipynb #d44984ae
@@ -27,7 +27,7 @@ from ..tangent.gram import Gram
 class ExactGram:
     "The posterior covariance, with the two methods of `Gram` that a GP needs."
 
-    network: SeedNetwork
+    network: Float64Copy
     likelihood: Likelihood
     train: Inputs
     eigenvalues: Tensor  # of B Bᵀ
@@ -44,7 +44,7 @@ class ExactGram:
         require_memory(40 * size**2, f"the exact posterior of {size:,} examples × outputs", advice, f.device)
         x, y = next(examples.batches(len(examples)))
         likelihood.screen(y, f)
-        network, x = SeedNetwork(model), map_tensors(Tensor.clone, x)
+        network, x = Float64Copy(model), map_tensors(Tensor.clone, x)
         values, vectors = torch.linalg.eigh(
             network.use(lambda m: Gram(m, "curvature", None, likelihood).full(x)).double()
         )

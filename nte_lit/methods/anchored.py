@@ -125,7 +125,7 @@ class SI(_Anchored):
         if (watch := self._stop_watching()) and watch.factor:
             before, gradients = self._placed([watch.weights, watch.gradients], self._precision)
             pulls = {n: 2 * self.strength * h * (before[n] - self._anchor[n]) for n, h in self._importance.items()}
-            return before, {name: g / watch.factor - pulls.get(name, 0) for name, g in gradients.items()}
+            return before, {n: gradients[n] / watch.factor - pulls.get(n, 0) for n in before if n in gradients}
         if any(p.grad is not None for p in self._parameters.values()):
             raise RuntimeError(
                 "SI follows the gradient through penalty(): add it to every step's loss, in the first task too"

@@ -124,14 +124,11 @@ class VCL(Rehearsing):
     def _backward(self, data_loss: Callable[[], Tensor]) -> tuple[Tensor, Tensor]:
         "The data's loss is taken at one draw of the weights, and its gradient reaches σ through that draw."
         noise = _noise(self._posterior(), derive_seed(self.seed, self.steps))
-        means = {name: p.detach().clone() for name, p in self._parameters.items()}
-        try:
+        with transaction(map(Tensor.detach, self._parameters.values())) as restore_means:
             for name, p in self._parameters.items():
                 p.detach().add_(noise[name].detach())
             (loss := data_loss()).backward()
-        finally:
-            for name, p in self._parameters.items():
-                p.detach().copy_(means[name])
+            restore_means()
         reached = {name: p.grad.to_dense() for name, p in self._parameters.items() if p.grad is not None}
         penalty = self.penalty()
         (penalty + sum((noise[name] * g.clone()).sum() for name, g in reached.items())).backward()

@@ -112,7 +112,7 @@ class Linearized(nn.Module):
         return self.likelihood.read(_InReverse.apply(self._thawed(), x, *delta.values()))
 
     def _thawed(self) -> nn.Module:
-        twin = snapshot(self.seed)
+        twin = snapshot(self.seed, {name: self.seed.get_parameter(name) for name in self.names})
         for name in self.names:
             twin.get_parameter(name).requires_grad_()
         return twin

@@ -1,0 +1,60 @@
+"""Ctrl-C leaves a learner as it was before the call, or as it is after it."""
+
+import copy
+import signal
+from itertools import product
+
+import pytest
+import torch
+from torch.overrides import TorchFunctionMode
+
+from nte_lit.core.storage import digest
+from nte_lit.lab.methods import METHODS
+from nte_lit.tangent.oracle import toy
+
+
+class CtrlC(TorchFunctionMode):
+    """Sends the signal at one of the calls to torch, and counts them all."""
+
+    def __init__(self, moment=None):
+        super().__init__()
+        self.moment, self.calls = moment, 0
+
+    def __torch_function__(self, func, types, args=(), kwargs=None):
+        self.calls += 1
+        if self.calls == self.moment:
+            signal.raise_signal(signal.SIGINT)
+        return func(*args, **kwargs or {})
+
+
+def fingerprint(learner):
+    modes = [module.training for module in learner.model.modules()]
+    return digest([learner.model.state_dict(), learner.state_dict()], repr([learner.steps, modes]))
+
+
+@pytest.fixture(autouse=True)
+def default_handler():
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    assert signal.signal(signal.SIGINT, before) is signal.default_int_handler
+
+
+REGULARISERS = ["fromp", "kfr", "ewc", "si", "vcl", "der++"]
+CALLS = [("nte", "step"), ("two-signed", "step"), *product(REGULARISERS, ["step", "end_task"])]
+
+
+@pytest.mark.parametrize("name, call", CALLS)
+def test_before_or_after(name, call):
+    model, x, y = toy()
+    learner = METHODS[name].build(model, {"coreset_steps": 1} if name == "vcl" else {}, 0)
+    learner.begin_task((x, y)), learner.step(x, y), learner.end_task((x, y)), learner.step(-x, y)
+    arguments, whole = (x, y) if call == "step" else [(-x, y)], copy.deepcopy(learner)
+    with CtrlC() as counted:
+        getattr(whole, call)(*arguments)
+    found = set()
+    for moment in torch.linspace(1, counted.calls, 25).long().unique().tolist():
+        cut = copy.deepcopy(learner)
+        with torch.enable_grad(), pytest.raises(KeyboardInterrupt), CtrlC(moment):
+            getattr(cut, call)(*arguments)
+        found.add(fingerprint(cut))
+    assert found <= {fingerprint(learner), fingerprint(whole)}
