@@ -288,6 +288,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                         'nte_lit.core.snapshots._Loan.before_load': ( 'core/snapshots.html#_loan.before_load',
                                                                                       'nte_lit/core/snapshots.py'),
                                         'nte_lit.core.snapshots.borrowed': ('core/snapshots.html#borrowed', 'nte_lit/core/snapshots.py'),
+                                        'nte_lit.core.snapshots.check_loan': ( 'core/snapshots.html#check_loan',
+                                                                               'nte_lit/core/snapshots.py'),
                                         'nte_lit.core.snapshots.snapshot': ('core/snapshots.html#snapshot', 'nte_lit/core/snapshots.py'),
                                         'nte_lit.core.snapshots.weights_in': ( 'core/snapshots.html#weights_in',
                                                                                'nte_lit/core/snapshots.py')},

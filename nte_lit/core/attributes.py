@@ -47,10 +47,8 @@ def _leaves(value: Any) -> list[Any]:
 
 def pack(attributes: Mapping[str, Any], model: nn.Module, warn: bool = False) -> dict[str, dict[str, Any]]:
     "The attributes that are state, in a form that can be stored."
-    found, live = (
-        {},
-        {t.untyped_storage().data_ptr() for t in [*model.parameters(), *model.buffers()]} if attributes else (),
-    )
+    found, tensors = {}, [*model.parameters(), *model.buffers()] if attributes else []
+    live = {t.untyped_storage().data_ptr() for t in tensors}
     for name, value in attributes.items():
         leaves = _leaves(value)
         if any(leaf is m for leaf in leaves if isinstance(leaf, nn.Module) for m in model.modules()):
@@ -59,21 +57,15 @@ def pack(attributes: Mapping[str, Any], model: nn.Module, warn: bool = False) ->
             continue
         if isinstance(value, nn.Module):
             modes, thawed = [m.training for m in value.modules()], [p.requires_grad for p in value.parameters()]
-            found[name] = {
-                "state": value.state_dict(),
-                "modes": modes,
-                "thawed": thawed,
-                "twin": type(value) is type(model),
-            }
+            twin = type(value) is type(model)
+            found[name] = {"state": value.state_dict(), "modes": modes, "thawed": thawed, "twin": twin}
         elif hasattr(value, "load_state_dict"):
             found[name] = {"state": value.state_dict()}
         elif all(leaf is None or isinstance(leaf, (Tensor, int, float, str)) for leaf in leaves):
             found[name] = {"value": value}
         elif warn and not callable(value):
             advice = "Keep it as tensors, numbers, lists and dicts, or list what to save in _state_names"
-            warnings.warn(
-                f"the learner's {name} cannot be saved, so a resumed run will lack it. {advice}", stacklevel=3
-            )
+            warnings.warn(f"the learner's {name} cannot be saved, so a resumed run lacks it. {advice}", stacklevel=3)
     return found
 
 # %% ../../nbs/core/06_attributes.ipynb #3bce1034
@@ -88,9 +80,7 @@ def unpack(name: str, saved: dict[str, Any], present: Any, model: nn.Module) -> 
         return present
     present = copy.deepcopy(model) if saved.get("twin") and not isinstance(present, nn.Module) else present
     if not hasattr(present, "load_state_dict"):
-        raise ValueError(
-            f"cannot restore the learner's {name}: create it in __init__, so that there is one to load into"
-        )
+        raise ValueError(f"cannot restore the learner's {name}: create it in __init__, so that it can be loaded")
     present.load_state_dict(saved["state"])
     if "modes" in saved:
         for module, training in zip(present.modules(), saved["modes"]):

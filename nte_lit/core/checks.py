@@ -43,9 +43,7 @@ def one_of(name: str, value: Any, choices: Collection[str]) -> str:
 def require_finite_step(value: Tensor | float) -> None:
     "Stop a step whose loss or gradient is not finite, before it changes anything."
     if not math.isfinite(value):
-        raise ValueError(
-            "the loss or its gradient is NaN or infinite: check the weights, the inputs' scale and the rate"
-        )
+        raise ValueError("the loss or its gradient is NaN or infinite: check the weights, the data and the rate")
 
 # %% ../../nbs/core/10_checks.ipynb #d006dfba
 class TooLarge(MemoryError, ValueError):
@@ -68,6 +66,5 @@ def memory_of(device: torch.device | None = None) -> float:
 def require_memory(n_bytes: float, what: str, instead: str, device: torch.device | None = None) -> None:
     "Refuse a request that would take more than three quarters of the device's memory."
     if n_bytes > 2**26 and n_bytes > (limit := 0.75 * memory_of(device)):
-        raise TooLarge(
-            f"{what} would need {n_bytes / 1e9:,.1f} GB of memory; the limit here is {limit / 1e9:.1f} GB. {instead}"
-        )
+        need = f"{what} would need {n_bytes / 1e9:,.1f} GB of memory"
+        raise TooLarge(f"{need}; the limit here is {limit / 1e9:.1f} GB. {instead}")

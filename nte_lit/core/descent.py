@@ -7,6 +7,7 @@ __all__ = ['Descent', 'quadratic']
 
 # %% ../../nbs/core/07_descent.ipynb #6893559b
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import torch
@@ -82,9 +83,8 @@ class Descent(Learner):
     def _descend(self, data_loss: Callable[[], Tensor]) -> Tensor:
         self._stepping = True
         try:
-            loss = descend(
-                self.optimizer, self._optimized(), lambda: self._backward(data_loss), self.clip_norm, self.rate_scale
-            )
+            backward = partial(self._backward, data_loss)
+            loss = descend(self.optimizer, self._optimized(), backward, self.clip_norm, self.rate_scale)
             self.after_step()
             return loss
         finally:

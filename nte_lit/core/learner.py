@@ -6,6 +6,7 @@
 __all__ = ['STATE_FORMAT', 'Learner']
 
 # %% ../../nbs/core/05_learner.ipynb #5ca5922f
+from functools import partial
 from typing import Any
 
 import torch
@@ -157,11 +158,9 @@ class Learner:
 
     def _attributes(self, warn: bool = False) -> dict[str, Any]:
         "The state of a subclass that does not list its own."
-        known = (
-            vars(self)
-            if "_state_names" in vars(type(self))
-            else {*self._machinery, *self._state_names, *self._all_settings()}
-        )
+        if "_state_names" in vars(type(self)):
+            return {}
+        known = {*self._machinery, *self._state_names, *self._all_settings()}
         return pack({name: value for name, value in vars(self).items() if name not in known}, self.model, warn)
 
     def _state(self) -> dict[str, Any]:
@@ -172,9 +171,8 @@ class Learner:
             setattr(self, name, self._placed(state[name], self._precision))
 
     def _placed(self, value: Any, dtype: torch.dtype | None = None) -> Any:
-        return map_tensors(
-            lambda t: t.detach().to(self._device, dtype if t.is_floating_point() else None, copy=True), value
-        )
+        moved = partial(Tensor.to, device=self._device, copy=True)
+        return map_tensors(lambda t: moved(t.detach(), dtype=dtype if t.is_floating_point() else None), value)
 
     def _bind(self) -> None:
         self._parameters = trainable(self.model)

@@ -109,9 +109,8 @@ class Likelihood:
 
     def _misfit(self, problem: str, y: Tensor) -> ValueError:
         name, advice = fitting(y)
-        return ValueError(
-            f"the {self.name} likelihood {problem}" + f'. For {advice}, use likelihood="{name}"' * (name != self.name)
-        )
+        instead = "" if name == self.name else f'. For {advice}, use likelihood="{name}"'
+        return ValueError(f"the {self.name} likelihood {problem}{instead}")
 
 # %% ../../nbs/core/04_likelihood.ipynb #41fd5f95
 def derivative(function: Callable[..., Tensor], f: Tensor, *others: Any) -> Tensor:
@@ -178,9 +177,9 @@ class Bernoulli(Likelihood):
     def cotangents(self, kind: str, f: Tensor, outputs: Sequence[int]) -> Iterator[Tensor]:
         if kind == "log-probability":  # of both outcomes of each label
             return (v for c in outputs for s in (-f.sigmoid(), (-f).sigmoid()) for v in _one_at_a_time(s, [c]))
-        return (
-            _one_at_a_time(self.hessian(f), outputs) if kind == "prediction" else super().cotangents(kind, f, outputs)
-        )
+        if kind == "prediction":
+            return _one_at_a_time(self.hessian(f), outputs)
+        return super().cotangents(kind, f, outputs)
 
     def memorability(self, f: Tensor, y: Tensor) -> Tensor:
         return (F.logsigmoid(f) + F.logsigmoid(-f)).logsumexp(1)  # log tr Λ
@@ -256,22 +255,18 @@ class Categorical(Likelihood):
         if (y := as_targets(y)).ndim > 1:
             raise self._misfit(f"needs one label for each example; got shape {tuple(y.shape)}", y)
         if y.is_floating_point():
-            raise self._misfit(
-                f"needs integers, and label {y[y.frac().ne(0).long().argmax()].item():g} is not an integer", y
-            )
+            worst = y[y.frac().ne(0).long().argmax()].item()
+            raise self._misfit(f"needs integers, and label {worst:g} is not an integer", y)
         if f is not None and (bad := ~torch.isin(y := y.to(f.device), y.new_tensor(self.active(f)))).any():
-            allowed = (
-                f"the active classes {self.classes}" if self.classes else f"the model's outputs, 0 to {f.shape[1] - 1}"
-            )
+            allowed = self.classes and f"the active classes {self.classes}"
+            allowed = allowed or f"the model's outputs, 0 to {f.shape[1] - 1}"
             advice = '. For real values, use likelihood="gaussian"' * (f.shape[1] == 2)
             raise ValueError(f"label {y[bad][0].item()} is not among {allowed}{advice}")
         return y
 
     def screen(self, y: Tensor, f: Tensor) -> None:
         if self.targets(y).max() >= f.shape[1] == 2:
-            warnings.warn(
-                'labels above 1 do not suit two classes. For real values, use likelihood="gaussian"', stacklevel=2
-            )
+            warnings.warn('these labels are not of two classes; real values need likelihood="gaussian"', stacklevel=2)
 
     def restricted(self, classes: Classes) -> "Categorical":
         return Categorical(as_classes(classes))

@@ -6,17 +6,14 @@
 __all__ = ['Table']
 
 # %% ../../nbs/core/13_tables.ipynb #b74bb142
-import re
 from collections.abc import Mapping
 from html import escape
 from typing import Any
 
 # %% ../../nbs/core/13_tables.ipynb #42fc132e
-_LATEX = str.maketrans(
-    {c: f"\\{c}" for c in "&%$#_{}"}
-    | {c: f"${name}$" for c, name in zip("±²<>|\\", [r"\pm", "^2", "<", ">", "|", r"\backslash"])}
-    | {"~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "[": "{[}", "*": "{*}"}
-)
+_MARKDOWN = str.maketrans({c: f"\\{c}" for c in "\\`*_[]<>|$&~!"})
+_LATEX = str.maketrans({c: f"\\{c}" for c in "&%$#_{}"} | {c: f"${c}$" for c in "<>|"} | {"[": "{[}", "*": "{*}"})
+_LATEX |= str.maketrans({"±": r"$\pm$", "²": "$^2$", "\\": r"$\backslash$", "~": r"\~{}", "^": r"\^{}"})
 
 
 class Table(dict[str, dict[str, Any]]):
@@ -50,9 +47,7 @@ class Table(dict[str, dict[str, Any]]):
 
     def to_markdown(self) -> str:
         "A pipe table."
-        head, *body = (
-            [re.sub(r"[\\`*_\[\]<>|$&~!]", r"\\\g<0>", " ".join(c.split())) for c in row] for row in self._cells()
-        )
+        head, *body = ([" ".join(cell.split()).translate(_MARKDOWN) for cell in row] for row in self._cells())
         return "".join(f"| {' | '.join(row)} |\n" for row in [head, ["---"] * len(head), *body])
 
     def to_latex(self) -> str:

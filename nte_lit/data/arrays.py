@@ -52,9 +52,7 @@ def _read_member(source: Any, archive: zipfile.ZipFile, member: zipfile.ZipInfo)
         size, stored = math.prod(shape) * dtype.itemsize, member.compress_type == zipfile.ZIP_STORED
         what, advice = f"{member.filename} in {source.name}", "Save it with np.savez, uncompressed, to read it lazily."
         if dtype.hasobject:
-            raise ValueError(
-                f"{member.filename} holds pickled objects, which are never loaded; save numbers or strings"
-            )
+            raise ValueError(f"{what} holds pickled objects, which are never loaded; save numbers or strings")
         if size > UNPACK_LIMIT and (not stored or size > member.file_size):
             raise TooLarge(f"{what} would need {size / 1e9:,.1f} GB of memory. {advice}")
         if not stored or size < 2**24:
@@ -67,14 +65,7 @@ def _read_member(source: Any, archive: zipfile.ZipFile, member: zipfile.ZipInfo)
     return np.memmap(source.name, dtype, "r", source.tell(), shape, "F" if fortran else "C")
 
 # %% ../../nbs/data/02_arrays.ipynb #28e7f86a
-PAIRS = [
-    ("x", "y"),
-    ("images", "labels"),
-    ("features", "labels"),
-    ("data", "labels"),
-    ("data", "target"),
-    ("arr_0", "arr_1"),
-]
+PAIRS = [pair.split("/") for pair in "x/y images/labels features/labels data/labels data/target arr_0/arr_1".split()]
 
 
 def _pair(unread: dict[str, Callable[[], np.ndarray]], *patterns: str) -> tuple[np.ndarray, np.ndarray] | None:
@@ -94,12 +85,10 @@ def read_npz(path: Path) -> Raw:
         with path.open("rb") as source, zipfile.ZipFile(source) as archive:
             read = partial(_read_member, source, archive)
             unread: dict = {m.filename.lower().removesuffix(".npy"): partial(read, m) for m in archive.infolist()}
-            wanted = (
-                f"it needs x_train and y_train (x_test and y_test are optional), or x and y; it has {', '.join(unread)}"
-            )
+            has = ", ".join(unread)
             train, test = _pair(unread, "{}_train", "train_{}", "{}"), _pair(unread, "{}_test", "test_{}")
             if train is None or (test is None and any("test" in key for key in unread)):
-                raise ValueError(wanted)
+                raise ValueError(f"it needs x_train and y_train (and perhaps x_test, y_test), or x and y; it has {has}")
             names = unread.pop("classes")().astype(str).tolist() if "classes" in unread else None
             return Raw(train, test, names, [f"{key}: not used" for key in unread])
     except TooLarge:

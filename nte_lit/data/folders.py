@@ -79,9 +79,7 @@ def read_folder(folder: Path, image_size: int | None = None) -> Raw:
     roots, skipped = [folder], []
     if train := parts.get("train") or parts.get("training"):
         roots = [train, *[parts[n] for n in ("test", "testing", "val", "valid", "validation") if n in parts][:1]]
-        skipped = [
-            f"{path}: neither the training nor the test set" for path in sorted(folder.iterdir()) if path not in roots
-        ]
+        skipped = [f"{path}: in neither set" for path in sorted(folder.iterdir()) if path not in roots]
     scans = [_scan(root, skipped) for root in roots]
     mode = "L" if all(grey for scan in scans for *_, grey in scan) else "RGB"
     width, height = Counter(size for _, _, size, _ in scans[0]).most_common(1)[0][0]

@@ -65,9 +65,7 @@ def stratified(labels: Tensor, fraction: float, seed: int) -> tuple[Tensor, Tens
     for members in order[labels[order].argsort(stable=True)].split(labels.unique(return_counts=True)[1].tolist()):
         held[members[: min(len(members) - 1, max(1, round(fraction * len(members))))]] = True
     if not held.any():
-        raise ValueError(
-            "no class has two examples, so none can be held out; for real values, use likelihood='gaussian'"
-        )
+        raise ValueError('no class has two examples, so none can be held out; real values need likelihood="gaussian"')
     return (~held).nonzero()[:, 0], held.nonzero()[:, 0]
 
 # %% ../../nbs/data/00_load.ipynb #17c8b435
@@ -124,9 +122,8 @@ def _number_labels(labels: np.ndarray, names: list[str] | None) -> tuple[Tensor,
         labels = labels.argmax(1)
     if labels.size != len(labels) or labels.dtype.kind in "bf":
         labels = CATEGORICAL.targets(labels.astype(labels.dtype.newbyteorder("="))).numpy()
-    values, numbered = np.unique(
-        (_as_numbers(labels) if labels.dtype.kind in "SU" else labels).ravel(), return_inverse=True
-    )
+    labels = _as_numbers(labels) if labels.dtype.kind in "SU" else labels
+    values, numbered = np.unique(labels.ravel(), return_inverse=True)
     values = CATEGORICAL.targets(values).numpy() if values.dtype.kind == "f" else values
     if len(values) < 2:
         raise ValueError(f"classification needs at least two classes; the labels are {values.tolist()}")
@@ -136,9 +133,7 @@ def _number_labels(labels: np.ndarray, names: list[str] | None) -> tuple[Tensor,
 # %% ../../nbs/data/00_load.ipynb #2155c8fe
 def _real_targets(targets: np.ndarray, names: list[str] | None, likelihood: Likelihood) -> tuple[Tensor, list[str]]:
     if targets.dtype.kind not in "biuf":
-        raise ValueError(
-            f'the {likelihood.name} likelihood needs numbers as targets. For names, use likelihood="categorical"'
-        )
+        raise ValueError(f'{likelihood.name} targets must be numbers. For names, use likelihood="categorical"')
     y = likelihood.targets(targets.astype(float)).double()
     names = names if names and len(names) == y.shape[1] else [str(c) for c in range(y.shape[1])]
     return y.squeeze(1), names if isinstance(likelihood, Bernoulli) else []
@@ -176,9 +171,8 @@ def _scaling(train: Examples, normalize: str, limit: int) -> tuple[Tensor, Tenso
         low, high = low.minimum(x.amin(0)), high.maximum(x.amax(0))
         total, squares = total + (x - origin).sum(0), squares + (x - origin).square_().sum(0)
     if not squares.isfinite().all():
-        raise ValueError(
-            f"the inputs hold NaN or infinity in column or channel {(~squares.isfinite()).nonzero()[0, 0]}"
-        )
+        where = (~squares.isfinite()).nonzero()[0, 0]
+        raise ValueError(f"the inputs hold NaN or infinity in column or channel {where}")
     mean, variance = origin + total / len(sample), squares / len(sample) - (total / len(sample)).square()
     flattened_pixels = first.ndim == 1 and (high - low).median() >= 0.99 * (high.max() - low.min())
     shared = [0] if flattened_pixels else list(range(1, first.ndim))  # the axes that one scale covers
@@ -207,11 +201,8 @@ def _read(
     if len(labels) > 1 and not numeric:
         raise ValueError('several label columns need likelihood="bernoulli", or for real values "gaussian"')
     if built_in:
-        return (
-            _read_digits()
-            if source == "digits"
-            else _read_torchvision(str(source), Path(root or "~/.cache/nte_lit").expanduser())
-        )
+        folder = Path(root or "~/.cache/nte_lit").expanduser()
+        return _read_digits() if source == "digits" else _read_torchvision(str(source), folder)
     if not path.exists():
         raise FileNotFoundError(f"data {str(source)!r} is neither a path nor one of digits, {', '.join(TORCHVISION)}")
     if path.is_dir():
@@ -275,7 +266,6 @@ def load(
     if normalize != "none":
         _normalise(data, sets, normalize)
     if raw.skipped:
-        warnings.warn(
-            f"skipped {len(raw.skipped)} items, all listed in .skipped: {'; '.join(raw.skipped[:5])}", stacklevel=2
-        )
+        listed = "; ".join(raw.skipped[:5])
+        warnings.warn(f"skipped {len(raw.skipped)} items, all listed in .skipped: {listed}", stacklevel=2)
     return data

@@ -50,9 +50,7 @@ def _find_header(path: Path, encoding: str, label: str | None) -> tuple[str, int
                 found.append((delimiter, line, cells, names.index(name)))
                 break
     if not found:
-        raise ValueError(
-            f"no header has a column named {' or '.join(wanted)}; name the label column with label= (--label)"
-        )
+        raise ValueError(f"no header names {' or '.join(wanted)}; name the label column with label= (--label)")
     return max(found, key=lambda header: len(header[2]))
 
 # %% ../../nbs/data/04_spreadsheets.ipynb #51184be0

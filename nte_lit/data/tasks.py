@@ -86,9 +86,7 @@ def split(data: Data, n_tasks: int = 5, scenario: str = "task") -> list[Task]:
         scenario: "task" gives each a head of its own, "domain" shares the outputs, and "class" has one head for all.
     """
     if (likelihood := getattr(data, "likelihood", "categorical")) != "categorical":
-        raise ValueError(
-            f"split deals out classes, and {likelihood} data is not sorted into any; permute it, or build Tasks"
-        )
+        raise ValueError(f"split deals out classes, and {likelihood} data has none; permute it, or build Tasks")
     one_of("scenario", scenario, SCENARIOS)
     most = data.n_classes if scenario == "class" else data.n_classes // 2
     if whole_number("n_tasks", n_tasks) > most:

@@ -62,6 +62,4 @@ def require_same_experts(evidence: Any, experts: str) -> None:
     if not isinstance(evidence, Evidence):
         raise TypeError(f"expected Evidence; got {type(evidence).__name__}")
     if evidence.experts != experts:
-        raise ValueError(
-            "this evidence is about other experts: the seed point, signs, eta and likelihood must be the same"
-        )
+        raise ValueError("this evidence is about other experts: the seed point, signs, eta and likelihood must agree")

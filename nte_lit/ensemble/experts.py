@@ -101,9 +101,7 @@ class TangentEnsemble:
         self._delta = unflatten(self._flat, trainable(model))
         self.z = float(self._flat.abs().sum(dtype=torch.float64))
         if not 0 < self.z < math.inf:
-            raise ValueError(
-                f"the distance from the seed point to the weights must be finite and above 0; got {self.z}"
-            )
+            raise ValueError(f"the weights' distance from the seed point must be finite and above 0; got {self.z}")
 
     def _traces(self, x: Inputs, classes: Classes) -> Iterator[Trace]:
         return traces(self._seed, x, self._likelihood.restricted(classes))
@@ -168,4 +166,4 @@ class TangentEnsemble:
         kept = torch.zeros_like(delta)
         kept[heaviest] = delta[heaviest] * (delta.abs().sum() / delta[heaviest].abs().sum())
         moved = {name: self._base[name] + d for name, d in unflatten(kept, self._delta).items()}
-        return snapshot(self._seed, moved)
+        return snapshot(self._seed, moved, borrow=False)

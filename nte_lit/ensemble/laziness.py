@@ -83,14 +83,10 @@ def _kernels(model: nn.Module, x: Inputs, likelihood: Likelihood) -> dict[str, T
 def _pass(now: Trace, then: Trace, y: Tensor, delta: dict[str, Tensor]) -> dict[str, Tensor]:
     "By parameter, a row for each example: its share of the mean squared drift, three gradient products, and J·Δ."
     likelihood, zero = now.likelihood, now.outputs.new_zeros(now.n, dtype=torch.float64)
-    drifts = [
-        _squared_distance(*pair) for pair in zip(jacobian(now, "log-probability"), jacobian(then, "log-probability"))
-    ]
+    drifts = [*map(_squared_distance, jacobian(now, "log-probability"), jacobian(then, "log-probability"))]
     # Directions and not gradients, so that a confident example's cosine is not lost to underflow.
-    g, h = (
-        t.gradients(likelihood.loss_direction(f := t.outputs.double(), likelihood.targets(y, f)).to(t.outputs))
-        for t in (now, then)
-    )
+    y = likelihood.targets(y, now.outputs.double())
+    g, h = (t.gradients(likelihood.loss_direction(t.outputs.double(), y).to(t.outputs)) for t in (now, then))
     columns = [inner(g, h), inner(g, g), inner(h, h), *(along(j, delta) for j in jacobian(then, "output"))]
     drift = {name: sum((zero + d[name] for d in drifts), zero) / (len(drifts) * now.n) for name in delta}
     return {name: torch.stack([drift[name], *(zero + c.get(name, 0) for c in columns)], 1) for name in delta}
@@ -151,8 +147,7 @@ def laziness(
         moved = {name: p for name, p in now.items() if layer_of(name) in layers}
         terms = torch.cat([reduce(torch.add, map(each.__getitem__, moved)) for each in passes])
         summed = torch.stack([reduce(torch.add, (k[layer].double().flatten() for layer in layers)) for k in kernels])
-        return _measures(
-            terms, sum(map(Tensor.numel, moved.values())), summed, _outputs_at(seed, moved, x, likelihood) - initial
-        )
+        change = _outputs_at(seed, moved, x, likelihood) - initial
+        return _measures(terms, sum(p.numel() for p in moved.values()), summed, change)
 
     return Laziness(**measure(kernels[0]), by_layer=Table({layer: measure([layer]) for layer in kernels[0]}, "layer"))

@@ -124,10 +124,9 @@ def write_weights(posterior: Posterior, mass: Tensor, factor: float, parameters:
 
 def describes(posterior: Posterior, parameters: Mapping[str, Tensor]) -> bool:
     "Whether the parameters are W⁰ + Δ, up to their own rounding."
-    triples = zip(
-        parameters.values(), posterior.seed_point(parameters).values(), unflatten(posterior.delta, parameters).values()
-    )
-    return all(
-        ((p.detach() - (w + d)).abs() <= max(torch.finfo(p.dtype).eps, 1e-5) * (w.abs() + d.abs())).all()
-        for p, w, d in triples
-    )
+    seeds, deltas = posterior.seed_point(parameters), unflatten(posterior.delta, parameters)
+    for name, p in parameters.items():
+        slack = max(torch.finfo(p.dtype).eps, 1e-5) * (seeds[name].abs() + deltas[name].abs())
+        if not ((p.detach() - (seeds[name] + deltas[name])).abs() <= slack).all():
+            return False
+    return True

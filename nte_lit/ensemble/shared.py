@@ -67,12 +67,9 @@ def restored_network(
     state: dict[str, Any], model: nn.Module, old: FixedExperts | None, device: torch.device
 ) -> Float64Copy:
     "From `network_state`. The old copy lends the frozen weights if it has them, since the model's may have been cast."
-    source = (
-        old.network.model.to(device)
-        if old and old.network.values is None and old.network.frozen == state.get("frozen")
-        else model
-    )
-    return Float64Copy(source, state["network"], state.get("frozen"))
+    if old and old.network.values is None and old.network.frozen == state.get("frozen"):
+        model = old.network.model.to(device)
+    return Float64Copy(model, state["network"], state.get("frozen"))
 
 # %% ../../nbs/ensemble/08_shared.ipynb #a4741118
 @dataclass
@@ -88,9 +85,7 @@ class WeightWatch:
         now = checksums(parameters.values())
         changed = not torch.equal(now, self.seen) and not only_cast()
         if changed and fixed and fixed.n_examples:
-            raise RuntimeError(
-                "the weights changed under fixed experts, which voids their evidence; build a new learner"
-            )
+            raise RuntimeError("the weights changed under fixed experts, voiding their evidence; build a new learner")
         self.seen = now
         return changed
 

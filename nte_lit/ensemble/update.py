@@ -86,10 +86,9 @@ class NTE(Learner):
     """
 
     _setting_names = ("eta", "beta", "seed_point", "scale", "clip", "gradients", "seed")
-    _machinery = [
-        *Learner._machinery,
-        *"distributed saturated rate_scale _posterior _prior _fixed _pending _watch _spare _clipped".split(),
-    ]
+    _machinery = [*Learner._machinery, "distributed", "saturated", "rate_scale", "_posterior", "_prior", "_fixed"]
+    _machinery += ["_pending", "_watch", "_spare", "_clipped"]
+    rate_scale: float | None = 1.0  # multiplies eta, so that `run` can follow a schedule; fixed experts have none
     _posterior: Posterior
     _fixed: FixedExperts | None
     _pending: Tally | None  # what `accumulate` has gathered
@@ -120,9 +119,7 @@ class NTE(Learner):
             seed_point = weights_in(seed_point, model)
             self.seed_point = f"state dict {digest(seed_point)[:16]}"
         if (self.gradients, self.seed_point) == ("seed", "origin"):
-            raise ValueError(
-                'gradients="seed" needs another seed_point: at the origin only the last bias has a gradient'
-            )
+            raise ValueError('gradients="seed" needs another seed_point: at the origin most gradients are zero')
         self.saturated = 0  # how many likelihoods have met the floor
         self.distributed = workers.resolve(distributed)
         self._start(seed_point)
@@ -148,9 +145,8 @@ class NTE(Learner):
         "The present experts. From the origin they stand at Lemma 5's nearby seed, with the same weights and signs."
         self._follow_weights()
         ensemble, seed = TangentEnsemble.__new__(TangentEnsemble), self._posterior.seed_point(self._parameters)
-        ensemble._stand(
-            self.model, self._posterior.delta, seed, self.likelihood, NEARBY if self.seed_point == "origin" else 1
-        )
+        shrink = NEARBY if self.seed_point == "origin" else 1
+        ensemble._stand(self.model, self._posterior.delta, seed, self.likelihood, shrink)
         return ensemble
 
     @property
@@ -189,9 +185,8 @@ class NTE(Learner):
 
         loss, floored, n = weigh(self, shard, len(y), [self._spare])
         normalises = not self._fixed and any(layer.training for layer in batch_norms(self.model))
-        return loss.to(self._precision), Tally(
-            self._spare, n, floored, [map_tensors(Tensor.clone, x)] if normalises else []
-        )
+        inputs = [map_tensors(Tensor.clone, x)] if normalises else []
+        return loss.to(self._precision), Tally(self._spare, n, floored, inputs)
 
     def _learn(self, batches: Tally, fused: bool = False) -> None:
         _update_statistics(self.model, batches, self.distributed)
@@ -213,12 +208,10 @@ class NTE(Learner):
     def _start(self, seed_point: str | Mapping[str, Tensor]) -> None:
         dtype = torch.float64 if self.gradients == "seed" else self._precision
         posterior = Posterior.start(*starting_point(self.model, seed_point, self.scale, self.clip, self.seed, dtype))
-        fixed, self._prior = None, posterior.log_mass.new_empty(0)
+        fixed = None
         if self.gradients == "seed":
-            network, self._prior = (
-                Float64Copy(self.model, posterior.seed_point(self._parameters)),
-                posterior.log_mass.clone(),
-            )
+            network = Float64Copy(self.model, posterior.seed_point(self._parameters))
+            self._prior = posterior.log_mass.clone()
             fixed = FixedExperts(network, {"log_likelihood": torch.zeros_like(self._prior)})
         self._hold(posterior, fixed, checksums(self._parameters.values()))
 
@@ -228,7 +221,7 @@ class NTE(Learner):
         self._posterior, self._fixed, self._watch, self._pending = posterior, fixed, WeightWatch(seen), pending
         self._spare, gains = torch.empty_like(posterior.sign), normalisation_gains(self.model)
         self._clipped = [name for name in self._parameters if name not in gains or self.seed_point != "origin"]
-        self.rate_scale = None if fixed else 1.0  # multiplies eta; `run` sets it to follow a schedule
+        self.rate_scale = None if fixed else 1.0 if self.rate_scale is None else self.rate_scale
 
     def _follow_weights(self) -> None:
         "If someone else has written to the weights, start again from them."
@@ -249,11 +242,7 @@ class NTE(Learner):
         return self._fixed_experts().fingerprint(f"NTE {self.eta!r}", self.likelihood, self._posterior.sign)
 
     def _state(self) -> dict[str, Any]:
-        state: dict = vars(self._posterior) | {
-            "sign": self._posterior.sign.to(torch.int8),
-            "fixed": {},
-            "network": None,
-        }
+        state: dict = {**vars(self._posterior), "sign": self._posterior.sign.char(), "fixed": {}, "network": None}
         if fixed := self._fixed:
             sums = {"prior": self._prior, "sum": fixed.sums["log_likelihood"], "n_examples": fixed.n_examples}
             state |= {"fixed": sums, **fixed.network_state()}
@@ -265,8 +254,7 @@ class NTE(Learner):
         if sums := state["fixed"]:
             network, self._prior = restored_network(state, self.model, self._fixed, self._device), sums["prior"]
             fixed = FixedExperts(network, {"log_likelihood": sums["sum"]}, sums["n_examples"])
-        posterior = Posterior(
-            state["log_mass"], state["offset"], state["sign"].to(state["log_mass"]), state["z"], state["seeds"]
-        )
+        sign = state["sign"].to(state["log_mass"])
+        posterior = Posterior(state["log_mass"], state["offset"], sign, state["z"], state["seeds"])
         self._hold(posterior, fixed, state["written"], Tally(**state["pending"]) if state.get("pending") else None)
         self.saturated = state["saturated"]

@@ -7,6 +7,7 @@ __all__ = ['ExactGram', 'negative_log_evidence', 'maximise_evidence']
 
 # %% ../../nbs/fromp/02_exact.ipynb #a7ab4155
 import math
+import warnings
 from dataclasses import dataclass
 
 import numpy as np
@@ -45,9 +46,8 @@ class ExactGram:
         x, y = next(examples.batches(len(examples)))
         likelihood.screen(y, f)
         network, x = Float64Copy(model), map_tensors(Tensor.clone, x)
-        values, vectors = torch.linalg.eigh(
-            network.use(lambda m: Gram(m, "curvature", None, likelihood).full(x)).double()
-        )
+        products = network.use(lambda wide: Gram(wide, "curvature", None, likelihood).full(x))
+        values, vectors = torch.linalg.eigh(products.double())
         return cls(network, likelihood, x, values.clamp(min=0), vectors)
 
     def full(self, x: Inputs, other: Inputs | None = None) -> Tensor:
@@ -56,9 +56,8 @@ class ExactGram:
         return (self._prior().full(x, other) - taken) / self.prior_precision
 
     def diagonal(self, x: Inputs, other: Inputs | None = None) -> Tensor:
-        parts = (
-            [self._explained(take(z, rows)) for z in (x, other) if z is not None] for rows in slices(count(x), 512)
-        )
+        sides = [x] if other is None else [x, other]
+        parts = ([self._explained(take(side, rows)) for side in sides] for rows in slices(count(x), 512))
         taken = torch.cat([(pair[0] * pair[-1]).sum(1) for pair in parts]).view(count(x), -1)
         found = (self._prior().diagonal(x, other) - taken) / self.prior_precision
         return found.clamp(min=0) if other is None else found
@@ -79,7 +78,7 @@ def negative_log_evidence(logs: Tensor, spectrum: Tensor, loss: float, n_targets
 
 
 def maximise_evidence(
-    model: nn.Module, examples: Examples, likelihood: Likelihood, spectrum: Tensor, free_noise: bool
+    model: nn.Module, examples: Examples, likelihood: Likelihood, spectrum: Tensor, free_noise: bool, exact: bool
 ) -> tuple[float, float]:
     "The best δ, and the best gain if the noise is free; otherwise that stays 1."
     norm, loss, n = sum(float(p.detach().double().square().sum()) for p in trainable(model).values()), 0.0, 0
@@ -96,4 +95,7 @@ def maximise_evidence(
     start = np.log([1 / norm, n / (2 * loss) if free_noise else 1])
     bounds = [(start[0] - 40, start[0] + 40), (start[1] - 40 * free_noise, start[1])]  # the fit alone bounds the gain
     best = scipy.optimize.minimize(slope_too, start, jac=True, bounds=bounds, options={"ftol": 1e-15, "gtol": 1e-9}).x
+    if not exact and (excess := math.exp((start[1] - best[1]) / 2)) > 3:
+        advice = 'the diagonal overstates the curvature. Use curvature="exact", or state the noise'
+        warnings.warn(f"the chosen noise is {excess:.0f} times the training error: {advice}", stacklevel=3)
     return math.exp(best[0]), math.exp(best[1])

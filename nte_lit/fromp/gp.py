@@ -130,7 +130,7 @@ def to_gp(
         diagonal = gauss_newton_diagonal(model, examples, likelihood)
     if tuned:
         spectrum = gram.eigenvalues if exact else torch.cat([h.flatten() for h in diagonal.values()])
-        prior, gain = maximise_evidence(model, examples, likelihood, spectrum, free_noise)
+        prior, gain = maximise_evidence(model, examples, likelihood, spectrum, free_noise, exact)
         likelihood = Gaussian(gain**-0.5) if free_noise else likelihood
     twin = snapshot(model)
     if exact:

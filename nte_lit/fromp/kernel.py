@@ -34,9 +34,7 @@ def _as_sigma(covariance: Any, model: nn.Module) -> dict[str, Tensor] | None:
         covariance = torch.cat([covariance[name].flatten() for name in parameters])
     flat = torch.as_tensor(covariance, dtype=torch.float64, device=device).detach().clone()
     if flat.shape not in ((), (size,)) or not (flat.isfinite() & (flat >= 0)).all():
-        raise ValueError(
-            f"covariance is the diagonal of Σ: one finite number of at least 0, {size:,} of them, or a dict"
-        )
+        raise ValueError(f"covariance is Σ's diagonal: a finite number of at least 0, {size:,} of them, or a dict")
     return unflatten(flat.expand(size), parameters)
 
 # %% ../../nbs/fromp/00_kernel.ipynb #7abd096d

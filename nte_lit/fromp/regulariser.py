@@ -47,9 +47,8 @@ def _empty_blocks(tasks: list[dict[str, Any]], p: Tensor) -> tuple[Tensor, Tenso
         index += [rows * len(every) + c for c in task["classes"] or every]
         start += task["size"]
     n_bytes = size**2 * (2 * len(index) * p.itemsize + 32 * len(tasks[-1]["classes"] or every))
-    require_memory(
-        n_bytes, f"{len(index)} kernels on {size:,} points", 'Lower n_memory, or use kernel="identity".', p.device
-    )
+    advice = 'Lower n_memory, or use kernel="identity".'
+    require_memory(n_bytes, f"{len(index)} kernels on {size:,} points", advice, p.device)
     return p.new_zeros(len(index), size, size), torch.cat(index)
 
 
@@ -130,9 +129,8 @@ class FROMP(Descent):
         return self.likelihood.predict(torch.cat([recall(self.model, points, self.likelihood) for points in memory]))
 
     def _consolidated(self, examples: Examples, likelihood: Likelihood) -> dict[str, Any]:
-        index = choose(
-            self.model, examples, self.n_memory, self.select, likelihood, derive_seed(self.seed, len(self._tasks))
-        )
+        seed = derive_seed(self.seed, len(self._tasks))
+        index = choose(self.model, examples, self.n_memory, self.select, likelihood, seed)
         memory = remember(self._memory, self.model, examples, index, likelihood)
         tasks = [*self._tasks, {"size": len(index), "classes": getattr(likelihood, "classes", None)}]
         with torch.no_grad():

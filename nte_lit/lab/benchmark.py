@@ -36,9 +36,8 @@ from ..tangent.gram import Gram
 
 # %% ../../nbs/lab/06_benchmark.ipynb #9f62193a
 def as_table(rows: list[dict[str, Any]]) -> Table:
-    return Table(
-        {f"{r['case']}: {r['contender']}": {k: v for k, v in r.items() if not isinstance(v, str)} for r in rows}
-    )
+    numbers = ({key: value for key, value in row.items() if not isinstance(value, str)} for row in rows)
+    return Table({f"{row['case']}: {row['contender']}": shown for row, shown in zip(rows, numbers)})
 
 # %% ../../nbs/lab/06_benchmark.ipynb #2324864a
 Work = Callable[[], Any]
@@ -197,9 +196,8 @@ class Suite:
         sigma = {name: torch.rand_like(p) for name, p in model.named_parameters()}
         gram, points = Gram(model, "prediction", sigma), [x for x, _ in learner.memory]
         kernels: dict[str, Work] = {"layer by layer": lambda: [gram.by_output(x) for x in points]}
-        yield from self._rows(
-            "all 90 kernels", kernels, {"from Jacobians": lambda: [jacobian_kernels(model, x, sigma) for x in points]}
-        )
+        slow: dict[str, Work] = {"from Jacobians": lambda: [jacobian_kernels(model, x, sigma) for x in points]}
+        yield from self._rows("all 90 kernels", kernels, slow)
 
     def _batch(self, n: int, shape: tuple[int, ...]) -> tuple[Tensor, Tensor]:
         return torch.randn(n, *shape, device=self.device), torch.randint(10, (n,), device=self.device)

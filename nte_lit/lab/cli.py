@@ -67,21 +67,13 @@ def _reproduce(args: argparse.Namespace) -> None:
     experiments = protocols.experiments(args.name, args.full, args.seed, args.data_root)
     names = list(dict.fromkeys(e.name for e in experiments))
     chosen = [one_of("--only", name, names) for name in args.only or names]
-    words = [
-        "nte-lit",
-        "reproduce",
-        args.name,
-        *["--full"] * args.full,
-        *[f"--seed={args.seed}"] * (args.seed is not None),
-    ]
-    command = shlex.join([*words, *(f"--only={name}" for name in args.only or [])])
+    flags = ["--full"] * args.full + [f"--seed={args.seed}"] * (args.seed is not None)
+    command = shlex.join(["nte-lit", "reproduce", args.name, *flags, *(f"--only={name}" for name in args.only or [])])
     _compare(args, [e for e in experiments if e.name in chosen], command=command)
 
 # %% ../../nbs/lab/08_cli.ipynb #9f60485c
 def _sweep(args: argparse.Namespace) -> None:
-    grid = {
-        k.replace("-", "_"): [*map(parse_value, values.split(","))] for k, values in _pairs("--grid", args.grid).items()
-    }
+    grid = {k.replace("-", "_"): [*map(parse_value, v.split(","))] for k, v in _pairs("--grid", args.grid).items()}
     own = {key: getattr(args, key) for key in "seeds orders out jobs threads retries slurm data_root device".split()}
     done = sweep(args.method or ["nte"], grid, sbatch=_pairs("--sbatch", args.sbatch), **own, **_settings(args))
     if done.validation:
@@ -95,10 +87,8 @@ def _sweep(args: argparse.Namespace) -> None:
 
 
 def _benchmark(args: argparse.Namespace) -> None:
-    device, parts = (
-        torch.device(args.device or default_device()),
-        [one_of("--only", p, PARTS) for p in args.only or PARTS],
-    )
+    device = torch.device(args.device or default_device())
+    parts = [one_of("--only", part, PARTS) for part in args.only or PARTS]
     if out := args.out and (args.out / "benchmark.json" if args.out.is_dir() else args.out):
         out.parent.mkdir(parents=True, exist_ok=True)
     print(as_table(rows := benchmark(parts, device, args.small)))

@@ -121,10 +121,8 @@ def _stream(e: Experiment, root: str | None) -> tuple[list[Task], int]:
         return permuted(data, e.tasks, e.seed), data.n_outputs
     if e.stream == "split":
         return split(data, e.tasks, e.scenario), data.n_classes // (e.tasks if e.scenario == "domain" else 1)
-    tasks, shift = (
-        [Task(data.train, data.test, range(data.n_classes))],
-        torch.arange(100, device="cpu") + data.n_classes,
-    )
+    tasks = [Task(data.train, data.test, range(data.n_classes))]
+    shift = torch.arange(100, device="cpu") + data.n_classes
     for task in split(_data(e, local_or_named("cifar100", root), root), 10)[: e.tasks - 1]:  # ten classes at a time
         tasks.append(Task(View(task.train, relabel=shift), View(task.test, relabel=shift), shift[task.classes]))
     return tasks, data.n_classes + 10 * (len(tasks) - 1)
@@ -136,10 +134,8 @@ def build(e: Experiment, root: str | None = None, device: str | None = None) -> 
     tasks = [tasks[i] for i in task_order(len(tasks), e.order)]
     for task in tasks if e.train_size else []:
         task.train = View(task.train, shuffled(len(task.train), generator("subset"))[: e.train_size])
-    (x, y), likelihood = (
-        next(tasks[0].train.batches(2)),
-        Gaussian(e.noise) if e.likelihood == "gaussian" else as_likelihood(e.likelihood),
-    )
+    x, y = next(tasks[0].train.batches(2))
+    likelihood = Gaussian(e.noise) if e.likelihood == "gaussian" else as_likelihood(e.likelihood)
     model = named_model(e.model, tuple(x.shape[1:]), n_outputs, e.width, e.depth, e.seed)
     if not isinstance(model, torch.nn.Module):
         raise TypeError(f"model {e.model!r} must give a torch.nn.Module; got {type(model).__name__}")
@@ -178,11 +174,8 @@ def planned(text: str, settings: Mapping[str, Any], point: Mapping[str, Any] | N
     known, own = method_named(method).defaults, {**(point or {}), **own}
     options = {k: v for k, v in settings.items() if k in known and k not in SHARED}
     options |= {k: v for k, v in own.items() if k in known or k not in SHARED}
-    shared: dict = (
-        {"name": text}
-        | {k: v for k, v in settings.items() if k in SHARED}
-        | {k: v for k, v in own.items() if k not in options}
-    )
+    shared: dict = {"name": text} | {k: v for k, v in settings.items() if k in SHARED}
+    shared |= {k: v for k, v in own.items() if k not in options}
     return Experiment(method, options, code=code_digest(method), **shared)
 
 

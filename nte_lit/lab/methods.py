@@ -48,9 +48,8 @@ class Method:
         found = {p.name: p.default for p in others if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)}
         has_optimizer = "optimizer" in found or issubclass(self.learner, Descent)
         hidden = ("optimizer", "seed", "distributed", "likelihood", *self.fixed)
-        return {k: v for k, v in found.items() if k not in hidden} | (
-            {"lr": 1e-3} if has_optimizer and "lr" not in found else {}
-        )
+        found |= {"lr": found.get("lr", 1e-3)} if has_optimizer else {}
+        return {name: default for name, default in found.items() if name not in hidden}
 
     def build(
         self, model: nn.Module, options: Mapping[str, Any], seed: int, likelihood: Likelihood = CATEGORICAL
@@ -58,23 +57,16 @@ class Method:
         accepted, given, factory = inspect.signature(self.learner).parameters, {**options, **self.fixed}, None
         if "lr" in given and "lr" not in accepted:
             factory = partial(DEFAULT_OPTIMIZER, lr=positive("lr", given.pop("lr")))
-        offered: dict = {
-            "seed": seed,
-            "optimizer": factory,
-            "likelihood": None if likelihood == CATEGORICAL else likelihood,
-        }
+        offered: dict = {"seed": seed, "optimizer": factory}
+        offered["likelihood"] = None if likelihood == CATEGORICAL else likelihood
         learner = self.learner(model, **given, **{k: v for k, v in offered.items() if k in accepted and v is not None})
         if offered["likelihood"] and "likelihood" not in accepted:
             if not isinstance(learner, Descent):
-                raise ValueError(
-                    f"{self.learner.__name__} has no likelihood argument, so it is taken to be a classifier"
-                )
+                raise ValueError(f"{type(learner).__name__} has no likelihood argument, so it can only classify")
             learner.likelihood = likelihood
         if factory and "optimizer" not in accepted and isinstance(learner, Descent):
             if learner._make_optimizer is not DEFAULT_OPTIMIZER:
-                raise ValueError(
-                    f"{self.learner.__name__} chooses its own optimiser, so lr needs to be one of its arguments"
-                )
+                raise ValueError(f"{type(learner).__name__} chooses its own optimiser, so lr must be its argument")
             learner._make_optimizer = factory
             learner._reset_optimizer()
         return learner
@@ -129,9 +121,7 @@ def code_digest(name: str) -> str:
     "Of a user's class and its own base classes; empty for a built-in method."
     classes = [] if name in METHODS else method_named(name).learner.__mro__[:-1]
     own = [sorted(vars(kind).items()) for kind in classes if not kind.__module__.startswith("nte_lit.")]
-    parts = [
-        (key, _code_of(value)) for members in own for key, value in members if key[:2] != "__" or key == "__init__"
-    ]
+    parts = [(k, _code_of(v)) for members in own for k, v in members if k[:2] != "__" or k == "__init__"]
     return digest([], repr(parts))[:10] if parts else ""
 
 # %% ../../nbs/lab/01_methods.ipynb #0f782764

@@ -32,11 +32,8 @@ def mlp(n_inputs: int, hidden: Sequence[int], n_outputs: int, seed: int | None =
         n_outputs: How many classes, labels or regression targets there are.
         seed: Of the weights. None uses torch's global generator.
     """
-    sizes = [
-        whole_number("n_inputs", n_inputs),
-        *(whole_number("width", size) for size in hidden),
-        whole_number("n_outputs", n_outputs),
-    ]
+    widths = [whole_number("width", size) for size in hidden]
+    sizes = [whole_number("n_inputs", n_inputs), *widths, whole_number("n_outputs", n_outputs)]
     require_memory(4 * sum(a * b for a, b in pairwise(sizes)), f"an MLP of sizes {sizes}", "Lower its width.")
     layers: list[nn.Module] = [nn.Flatten()]
     with nullcontext() if seed is None else seeded(seed, torch.device("cpu")):
@@ -70,9 +67,8 @@ def convnext(width: int, n_outputs: int) -> nn.Module:
 # %% ../../nbs/lab/00_models.ipynb #49c2c1cd
 def users_own(module: str, name: str, what: str) -> Any:
     "Import a name from a module in the working folder or on the path, or from a .py file."
-    folder, module = (
-        (Path(module).resolve().parent, Path(module).stem) if module.endswith(".py") else (Path.cwd(), module)
-    )
+    file = Path(module if module.endswith(".py") else f"{module}.py").absolute()
+    folder, module = file.parent, file.stem
     if str(folder) not in sys.path:
         sys.path.insert(0, str(folder))
     try:

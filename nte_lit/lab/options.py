@@ -146,10 +146,8 @@ def _add_command(commands: Any, name: str, text: str, example: str) -> None:
             _add(method, key, *row, argparse.SUPPRESS, _method_defaults(key))
     if name == "reproduce":
         listed = "".join(f"  {key}\n      {function.__doc__}\n" for key, function in PROTOCOLS.items())
-        command.epilog, command.formatter_class = (
-            f"protocols:\n{listed}\n{command.epilog}",
-            argparse.RawDescriptionHelpFormatter,
-        )
+        command.epilog = f"protocols:\n{listed}\n{command.epilog}"
+        command.formatter_class = argparse.RawDescriptionHelpFormatter
         command.add_argument("name", help="one of the protocols below")
 
 

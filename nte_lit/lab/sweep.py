@@ -18,6 +18,7 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 
 from ..core.checks import whole_number
@@ -41,9 +42,7 @@ def candidates(methods: Sequence[str], settings: Mapping[str, Any], grid: Mappin
         method, own = parse_method(text)
         axes = {k: values for k, values in grid.items() if k in {*method_named(method).defaults, *SHARED} - own.keys()}
         points = [dict(zip(axes, values)) for values in product(*axes.values())]
-        names = [
-            " ".join([text.removeprefix("__main__."), *(f"{k}={v}" for k, v in point.items())]) for point in points
-        ]
+        names = [" ".join([text.removeprefix("__main__."), *(f"{k}={v}" for k, v in p.items())]) for p in points]
         found.append([replace(planned(text, settings, point), name=name) for point, name in zip(points, names)])
     return found
 
@@ -95,11 +94,8 @@ def _choose_and_test(groups: list[list[Experiment]], repeats: Callable, finish: 
     tuned = [replace(e, validation=e.validation or 0.1) for group in groups if len(group) > 1 for e in group]
     found, failures = finish(repeats(tuned))
     validation, n = [result for result in found if result], len(repeats(groups[0][:1]))
-    scores = {
-        name: statistics.fmean(r.average_accuracy for r in runs)
-        for name, runs in by_method(validation).items()
-        if len(runs) == n
-    }
+    complete = {name: runs for name, runs in by_method(validation).items() if len(runs) == n}
+    scores = {name: statistics.fmean(run.average_accuracy for run in runs) for name, runs in complete.items()}
     eligible = [[e for e in group if e.name in scores or len(group) == 1] for group in groups]
     best = [replace(max(group, key=lambda e: scores.get(e.name, 0)), validation=0.0) for group in eligible if group]
     found, more = finish(repeats(best))
@@ -160,27 +156,21 @@ def sweep(
         device: Where the runs compute. The default is CUDA if there is one.
         settings: The command's other options, such as data="mnist", tasks=3, likelihood="gaussian" or lr=0.01.
     """
-    settings = {
-        k: ",".join(v) if k == "label" and isinstance(v, (list, tuple)) else _plain(v) for k, v in settings.items()
-    }
-    axes = {
-        k: [] if isinstance(v, str) or not isinstance(v, Iterable) else [*map(_plain, v)]
-        for k, v in (grid or {}).items()
-    }
-    if empty := [key for key, values in axes.items() if not values]:
+    settings = {key: _plain(value) for key, value in settings.items()}
+    if isinstance(settings.get("label"), (list, tuple)):
+        settings["label"] = ",".join(settings["label"])
+    axes = {key: [*map(_plain, values)] for key, values in (grid or {}).items() if np.iterable(values)}
+    if empty := [key for key, values in (grid or {}).items() if isinstance(values, str) or not axes.get(key)]:
         raise ValueError(f"the grid needs a list of values for {empty[0]}")
     groups, root = candidates(_named(methods), settings, axes), _plain(data_root)
     pairs = list(product(range(whole_number("seeds", seeds)), range(whole_number("orders", orders))))
-    everything, cores = (
-        [e for group in groups for e in group],
-        torch.get_num_threads() // whole_number("threads", threads),
-    )
-    jobs = (100 if slurm else max(1, cores)) if jobs is None else whole_number("jobs", jobs)
-    executor, folder = (
-        Slurm(jobs, threads, sbatch or {}) if slurm else Local(jobs),
-        Path(out or folder_for("sweep", everything)),
-    )
-    finish = partial(run_jobs, out=folder, executor=executor, retries=whole_number("retries", retries, least=0))
+    everything, threads = [e for group in groups for e in group], whole_number("threads", threads)
+    cores = max(1, torch.get_num_threads() // threads)
+    jobs = (100 if slurm else cores) if jobs is None else whole_number("jobs", jobs)
+    executor = Slurm(jobs, threads, sbatch or {}) if slurm else Local(jobs)
+    folder, retries = Path(out or folder_for("sweep", everything)), whole_number("retries", retries, least=0)
+    context = {"root": root, "device": _plain(device), "threads": threads}
+    finish = partial(run_jobs, out=folder, executor=executor, retries=retries, **context)
 
     def repeats(experiments: list[Experiment]) -> list[Experiment]:
         return [replace(e, seed=e.seed + seed, order=order) for e in experiments for seed, order in pairs]
@@ -188,14 +178,10 @@ def sweep(
     check([replace(e, order=orders - 1) for e in everything], root, "cpu")
     with exclusive(folder), closing(executor):
         claim(folder, repeats(everything))
-        done = _choose_and_test(
-            groups, repeats, partial(finish, root=root, device=_plain(device), threads=threads), folder
-        )
+        done = _choose_and_test(groups, repeats, finish, folder)
         _write_reports(done.test, folder, "results", "summary", "accuracy", failures=done.failures)
         if done.validation:
             _write_reports(done.validation, folder, "validation", "validation", "validation")
     if done.failures:
-        warnings.warn(
-            f"{len(done.failures)} runs failed, and the same call tries them again: {done.failures[0]}", stacklevel=2
-        )
+        warnings.warn(f"{len(done.failures)} runs failed, such as {done.failures[0]}", stacklevel=2)
     return done

@@ -39,11 +39,8 @@ class Rehearsing(Descent):
 
     def _start_memory(self, n_memory: int, select: str, memory_batch: int, seed: int, least: int = 0) -> None:
         self.n_memory, self.seed = whole_number("n_memory", n_memory, least), whole_number("seed", seed, least=0)
-        self.select, self.memory_batch = (
-            one_of("select", select, SELECTIONS),
-            whole_number("memory_batch", memory_batch),
-        )
-        self._memory, self._n_tasks = Memory(), 0
+        self.memory_batch = whole_number("memory_batch", memory_batch)
+        self.select, self._memory, self._n_tasks = one_of("select", select, SELECTIONS), Memory(), 0
 
     def penalty(self) -> Tensor:
         "The differentiable term that protects past tasks. Each call draws new points from the memory."

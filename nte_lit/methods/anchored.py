@@ -65,9 +65,8 @@ class EWC(_Anchored):
         weights, importance, anchor = self._weights(), {}, {}
         for name, summed in gauss_newton_diagonal(self.model, examples, likelihood).items():
             importance[name] = self._importance.get(name, 0) + (new := summed / (2 * len(examples)))
-            anchor[name] = self._anchor.get(name, weights[name]).lerp(
-                weights[name], (new / importance[name]).nan_to_num(1)
-            )
+            share = (new / importance[name]).nan_to_num(1)
+            anchor[name] = self._anchor.get(name, weights[name]).lerp(weights[name], share)
         return {"_importance": importance, "_anchor": anchor}
 
 # %% ../../nbs/methods/01_anchored.ipynb #0bd8a7b8
@@ -127,9 +126,7 @@ class SI(_Anchored):
             pulls = {n: 2 * self.strength * h * (before[n] - self._anchor[n]) for n, h in self._importance.items()}
             return before, {n: gradients[n] / watch.factor - pulls.get(n, 0) for n in before if n in gradients}
         if any(p.grad is not None for p in self._parameters.values()):
-            raise RuntimeError(
-                "SI follows the gradient through penalty(): add it to every step's loss, in the first task too"
-            )
+            raise RuntimeError("SI sees gradients through penalty(): add it to every step's loss, from the first task")
         return None
 
     def _stop_watching(self) -> BackwardWatch | None:
@@ -153,9 +150,7 @@ class SI(_Anchored):
 
     def _consolidated(self, examples: Examples, likelihood: Likelihood) -> dict[str, Any]:
         if not self._path:
-            raise RuntimeError(
-                "SI measures importance along the way: train with step(), or call after_step() in your loop"
-            )
+            raise RuntimeError("SI has seen no steps: train with step(), or call after_step() in your own loop")
         self._stop_watching()
         weights, importance = self._weights(), dict(self._importance)
         for name, path in self._path.items():

@@ -34,12 +34,8 @@ def pull(change: dict[str, Tensor], layers: dict[str, dict[str, Any]], diagonal:
 # %% ../../nbs/methods/04_kfr.ipynb #f22c3fdf
 def _merged(old: dict[str, Any] | None, new: Kronecker) -> dict[str, Any]:
     A, G, t = (old["inputs"], old["outputs"], old["n_tasks"] + 1) if old else (0, 0, 1)
-    return {
-        "names": old["names"] if old else new.names,
-        "inputs": A + (new.inputs - A) / t,
-        "outputs": G + new.outputs,
-        "n_tasks": t,
-    }
+    names = old["names"] if old else new.names
+    return {"names": names, "inputs": A + (new.inputs - A) / t, "outputs": G + new.outputs, "n_tasks": t}
 
 # %% ../../nbs/methods/04_kfr.ipynb #878ceccf
 class KFR(Rehearsing):
@@ -98,8 +94,5 @@ class KFR(Rehearsing):
             summed = gauss_newton_diagonal(self.model, examples, likelihood)
             diagonal |= {name: diagonal.get(name, 0) + h / len(examples) for name, h in summed.items() if name in rest}
         layers = self._layers | {new.names[0]: _merged(self._layers.get(new.names[0]), new) for new in factors}
-        return changes | {
-            "_anchor": self._placed(self._parameters, self._precision),
-            "_layers": layers,
-            "_diagonal": diagonal,
-        }
+        anchor = self._placed(self._parameters, self._precision)
+        return changes | {"_anchor": anchor, "_layers": layers, "_diagonal": diagonal}

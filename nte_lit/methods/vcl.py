@@ -43,9 +43,7 @@ def kl_divergence(q: WeightBelief, prior: WeightBelief) -> Tensor:
 def _noise(q: WeightBelief, seed: int) -> dict[str, Tensor]:
     "σ·ε for every parameter, differentiable in σ."
     source = torch.Generator(next(iter(q.values()))[1].device).manual_seed(seed)
-    return {
-        name: s.exp() * torch.empty_like(s, dtype=torch.float32).normal_(generator=source) for name, (_, s) in q.items()
-    }
+    return {n: s.exp() * torch.empty_like(s, dtype=torch.float32).normal_(generator=source) for n, (_, s) in q.items()}
 
 # %% ../../nbs/methods/03_vcl.ipynb #fa589d93
 class VCL(Rehearsing):
@@ -81,14 +79,9 @@ class VCL(Rehearsing):
         likelihood: str | Likelihood = "categorical",
     ) -> None:
         self.strength, self.initial_std = positive("strength", strength), positive("initial_std", initial_std)
-        self.coreset_steps, self.n_samples = (
-            whole_number("coreset_steps", coreset_steps, 0),
-            whole_number("n_samples", n_samples),
-        )
-        self._log_std = {
-            name: torch.full_like(p, math.log(initial_std), dtype=precision_of([p]))
-            for name, p in trainable(model).items()
-        }
+        self.coreset_steps = whole_number("coreset_steps", coreset_steps, least=0)
+        self.n_samples, start = whole_number("n_samples", n_samples), math.log(initial_std)
+        self._log_std = {n: torch.full_like(p, start, dtype=precision_of([p])) for n, p in trainable(model).items()}
         self._prior, self._tuned, self._task_size = WeightBelief(), WeightBelief(), 0
         super().__init__(model, optimizer, likelihood=likelihood)
         self._start_memory(n_memory, "random", memory_batch, seed)
@@ -135,9 +128,8 @@ class VCL(Rehearsing):
         return loss, loss + penalty
 
     def _consolidated(self, examples: Examples, likelihood: Likelihood) -> dict[str, Any]:
-        changes = super()._consolidated(examples, likelihood) | {
-            "_prior": self._placed(self._posterior(), self._precision)
-        }
+        changes = super()._consolidated(examples, likelihood)
+        changes["_prior"] = self._placed(self._posterior(), self._precision)
         if memory := changes["_memory"]:  # the coreset refines a copy, so the next task's prior does not count it twice
             twin = copy.deepcopy(self, borrowed(self.model) | {id(self._memory): memory})
             vars(twin).update(changes, _task_size=sum(len(group["y"]) for group in memory), rate_scale=1.0)

@@ -44,16 +44,12 @@ class Float64Copy:
             raise
         except RuntimeError as error:  # float32 either copes or raises the model's own error
             found = function(narrow := snapshot(model).float())
-            warnings.warn(
-                f"this model cannot run in float64 ({error}), so results are exact only to float32", stacklevel=2
-            )
+            warnings.warn(f"this model fails in float64 ({error}), so results hold only to float32", stacklevel=2)
             self.model = self.source = narrow
             return found
 
     def tensors(self, frozen: bool = True) -> dict[str, Tensor]:
         "The parameters and buffers, with floats as float64."
-        named = [
-            *((n, p) for n, p in self.model.named_parameters() if frozen or p.requires_grad),
-            *self.model.named_buffers(),
-        ]
+        named: list = [(name, p) for name, p in self.model.named_parameters() if frozen or p.requires_grad]
+        named += self.model.named_buffers()
         return {name: t.detach().double() if t.is_floating_point() else t for name, t in named}

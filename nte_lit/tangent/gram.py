@@ -17,7 +17,7 @@ from torch import Tensor, nn
 from ..core.batches import Inputs, count, slices, take
 from ..core.checks import require_memory
 from ..core.likelihood import CATEGORICAL, Likelihood
-from ..core.models import precision_of, trainable
+from ..core.models import trainable
 from .curvature import jacobian, pass_size, traces
 from .gradients import dense_blocks, full_precision, inner, total
 from .trace import Trace
@@ -69,9 +69,7 @@ class Side:
             for gradients in jacobian(trace, self.kind, self.outputs):
                 columns.append(gradients.outer)
                 used |= {name for name in trace.parameters if name in gradients}
-            passes.append(
-                {name: (torch.stack([c[name][0] for c in columns]), a) for name, (_, a) in columns[0].items()}
-            )
+            passes.append({n: (torch.stack([c[n][0] for c in columns]), a) for n, (_, a) in columns[0].items()})
         names = [name for name in passes[0] if all(name in p for p in passes)]
         outer = {n: (torch.cat([p[n][0] for p in passes], dim=1), torch.cat([p[n][1] for p in passes])) for n in names}
         return outer, used - set(outer)
@@ -137,9 +135,8 @@ class Gram:
             sides = [Trace(self.model, take(z, rows), self.likelihood) for z in (x, other) if z is not None]
             with full_precision(sides[0].device):
                 pairs = zip(*(jacobian(trace, self.kind, self.outputs) for trace in sides))
-                found.append(
-                    torch.stack([total(inner(g[0], g[-1], self.sigma), sides[0].outputs[:, 0]) for g in pairs], 1)
-                )
+                products = [inner(pair[0], pair[-1], self.sigma) for pair in pairs]
+                found.append(torch.stack([total(each, sides[0].outputs[:, 0]) for each in products], dim=1))
         return torch.cat(found)
 
     def by_output(self, x: Inputs, other: Inputs | None = None) -> Tensor:
@@ -152,9 +149,8 @@ class Gram:
 
     def side(self, x: Inputs, m: int, cross: bool, copies: int = 0) -> tuple[Side, Tensor]:
         "The rows for `x`, and one example's outputs. Refuses m columns that cannot fit beside `copies` n × m matrices."
-        f = Trace(self.model, take(x, slice(0, 1)), self.likelihood).outputs.to(
-            precision_of(trainable(self.model).values())
-        )
+        trace = Trace(self.model, take(x, slice(0, 1)), self.likelihood)
+        f = trace.outputs.to(trace.dtype)
         outputs, n = self.outputs or self.likelihood.active(f), count(x)
         entries = (3 * len(outputs) ** (1 + cross) + 2 * copies) * n * m
         advice = "Use fewer points or one output, or ask only for the variance (diag=True)."

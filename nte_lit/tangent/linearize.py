@@ -18,7 +18,7 @@ from ..core.batches import Inputs, map_tensors
 from ..core.checks import positive
 from ..core.likelihood import Gaussian, Likelihood, as_likelihood
 from ..core.models import in_eval, outputs_of, to_model, trainable
-from ..core.snapshots import snapshot
+from ..core.snapshots import check_loan, snapshot
 from .curvature import jacobian, traces
 from .fallback import outputs_at, transformable
 from .gradients import along, full_precision, total
@@ -86,11 +86,8 @@ class _InReverse(torch.autograd.Function):
     def backward(context: Any, cotangent: Any) -> Any:
         with torch.enable_grad(), in_eval(context.seed.modules()):
             logits = outputs_of(context.seed, context.x)
-            return (
-                None,
-                None,
-                *torch.autograd.grad(logits, [*trainable(context.seed).values()], cotangent, allow_unused=True),
-            )
+            weights = [*trainable(context.seed).values()]
+            return None, None, *torch.autograd.grad(logits, weights, cotangent, allow_unused=True)
 
 # %% ../../nbs/tangent/09_linearize.ipynb #6a72e091
 class Linearized(nn.Module):
@@ -103,6 +100,7 @@ class Linearized(nn.Module):
         self._has_forward_mode: bool | None = None
 
     def forward(self, *args: Any, **kwargs: Any) -> Tensor:
+        check_loan(self.model)  # which is never called itself
         x, at = _gathered(args, kwargs), {name: attrgetter(name)(self.seed).detach() for name in self.names}
         delta = {name: attrgetter(name)(self.model) - at[name] for name in self.names}
         if self._has_forward_mode is None:

@@ -105,9 +105,8 @@ def _fill(found: Gradients, taps: list[Tap], axes: list, deltas: list[Tensor]) -
         arrange = partial(by_example, n_leading=len(tap.leading), axis=axis, n=found.n)
         for name, use, _ in tap.uses:
             if name not in found.general:
-                terms[name].append(
-                    (use.formula, arrange(delta), None if use.input is None else arrange(use.input.detach()))
-                )
+                a = None if use.input is None else arrange(use.input.detach())
+                terms[name].append((use.formula, arrange(delta), a))
     for name, ((formula, delta, a), *others) in terms.items():
         if others or delta.shape[1] > 1 or delta.ndim > 3 or formula not in (outer_product, row_sum):
             found.layer[name] = terms[name]
@@ -156,9 +155,8 @@ class Trace:
             raise ValueError(f"there are {self.n} inputs and {len(y)} labels")
         y, losses = self.likelihood.targets(y, self.outputs), self.likelihood.losses
         deltas = self._backward(cotangent := derivative(losses, self.outputs, y))
-        return losses(self.outputs, y).sum() / self.n, self._gradients(
-            deltas, self._place_taps(cotangent, deltas), y, losses
-        )
+        gradients = self._gradients(deltas, self._place_taps(cotangent, deltas), y, losses)
+        return losses(self.outputs, y).sum() / self.n, gradients
 
     def gradients(self, cotangent: Tensor) -> Gradients:
         "Each example's gradient of cotangent[k] · outputs[k]."
@@ -189,9 +187,7 @@ class Trace:
         axes = example_axes(self._backward, cotangent, deltas or self._backward(cotangent), leading)
         lost = [tap for tap, axis in zip(self.recording.taps, axes) if axis is None]
         for tap in lost:
-            self.recording.reasons |= {
-                name: f"the rows of {tap.operation} are not the examples" for name, _, _ in tap.uses
-            }
+            self.recording.reasons |= {n: f"the rows of {tap.operation} are not the examples" for n, _, _ in tap.uses}
         if any(tap.leading[:1] == (self.n,) for tap in lost):
             self._check_independence(range(self.n))
         return axes

@@ -91,17 +91,13 @@ class Folder:
         "The checkpoint, if there is one. Its model has frozen weights only if this model needs them."
         if not self.file.exists():
             if (self.path / "results.json").exists():
-                raise ValueError(
-                    f"{self.path} holds results without a checkpoint to match them to; choose another folder"
-                )
+                raise ValueError(f"{self.path} holds results without their checkpoint; choose another folder")
             return None
         saved = storage.restore(self.file, "checkpoint")
         require_same(self.path, {"likelihood": repr(CATEGORICAL.settings)} | saved["settings"], self.identity)
         if saved.get("frozen") not in (None, self._frozen()):
             if not (file := self.path / f"frozen-{saved['frozen']}.safetensors").exists():
-                raise ValueError(
-                    f"the run in {self.path} has other frozen weights than this model, and {file.name} is gone"
-                )
+                raise ValueError(f"the run has other frozen weights than this model, and {file} is gone")
             saved["model"] |= storage.restore(file, "frozen weights")
         if self.start not in (saved["start"], digest(self.model.state_dict() | saved["model"])):
             message = f"continuing the run in {self.path}, whose weights replace this model's; it began from other ones"
@@ -113,9 +109,8 @@ class Folder:
         file = self.path / f"frozen-{(frozen := self._frozen())}.safetensors"
         if frozen and not file.exists():
             storage.save(file, "frozen weights", state_of(self.model, frozen=True))
-        storage.save(
-            self.file, "checkpoint", {"settings": self.identity, "start": self.start, "frozen": frozen, **content}
-        )
+        header = {"settings": self.identity, "start": self.start, "frozen": frozen}
+        storage.save(self.file, "checkpoint", header | content)
         for outdated in set(self.path.glob(f"frozen-{'[0-9a-f]' * 16}.safetensors")) - {file}:
             outdated.unlink()
 

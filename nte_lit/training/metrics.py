@@ -81,9 +81,7 @@ class Result:
         "The entry of this run in results.json."
         metrics = {name: getattr(self, name) for name in ("average_accuracy", "backward_transfer", "forgetting")}
         entry = {"method": self.method, **metrics, **map_tensors(Tensor.tolist, vars(self))}
-        return {
-            key: value for key, value in entry.items() if (key, value) not in [("metric", "accuracy"), ("rmse", None)]
-        }
+        return {key: v for key, v in entry.items() if (key, v) not in [("metric", "accuracy"), ("rmse", None)]}
 
     @classmethod
     def from_dict(cls, entry: dict[str, Any]) -> "Result":

@@ -110,11 +110,8 @@ class _Loop:
 
     def __init__(self, learner: Any, tasks: list[Task], settings: dict[str, Any]) -> None:
         self.learner, self.model, self.tasks, self.settings = learner, learner.model, tasks, settings
-        self.epochs, self.mode, self.device = (
-            settings["epochs"],
-            settings["mode"],
-            next(iter(trainable(self.model).values())).device,
-        )
+        self.epochs, self.mode = settings["epochs"], settings["mode"]
+        self.device = next(iter(trainable(self.model).values())).device
         self.phases = [tasks] if self.mode == "joint" else [[task] for task in tasks]
         sizes = [sum(math.ceil(len(task.train) / settings["batch_size"]) for task in phase) for phase in self.phases]
         self.steps = [n for size in sizes for n in [size] * self.epochs + [0]]  # in each stage
@@ -154,9 +151,8 @@ class _Loop:
         if epoch == 0 and hasattr(self.learner, "begin_task"):
             self.learner.begin_task(self.tasks[phase].train, self.tasks[phase].classes)
         bar.set_description(f"task {phase + 1}/{len(self.phases)}, epoch {epoch + 1}/{self.epochs}", refresh=False)
-        batches = _batches(
-            self.phases[phase], self.settings["batch_size"], generator("order", self.settings["seed"], phase, epoch)
-        )
+        order = generator("order", self.settings["seed"], phase, epoch)
+        batches = _batches(self.phases[phase], self.settings["batch_size"], order)
         times = ((epoch + min(1, step / self.steps[self.done])) / self.epochs for step in itertools.count())
         rates = ((1 + math.cos(math.pi * t)) / 2 for t in times) if self.settings["schedule"] == "cosine" else None
         self.record["losses"].append(_epoch(self.learner, batches, rates, bar))
@@ -228,9 +224,8 @@ def run(
     }
     loop, likelihood, folder = _Loop(learner, tasks, settings), _likelihood_of(learner), None
     if out is not None:
-        folder = Folder(
-            Path(out), loop.model, {"likelihood": repr(likelihood.settings), **settings, "tasks": tasks_digest(tasks)}
-        )
+        identity = {"likelihood": repr(likelihood.settings), **settings, "tasks": tasks_digest(tasks)}
+        folder = Folder(Path(out), loop.model, identity)
     writer = folder if _place(learner)[0] == 0 else None
     with storage.exclusive(writer.path) if writer else nullcontext():
         _finish(loop, folder, progress)
