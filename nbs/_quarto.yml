@@ -32,26 +32,38 @@ website:
         contents:
           - fromp/00_kernel.ipynb
           - fromp/01_gp.ipynb
-          - fromp/02_memory.ipynb
+          - fromp/02_exact.ipynb
+          - memory/00_choosing.ipynb
           - fromp/03_regulariser.ipynb
-          - fromp/05_kfr.ipynb
+      - section: Other methods
+        contents: methods/*.ipynb
       - section: Reproductions
         contents: papers/*.ipynb
       - guide/02_choosing.ipynb
+      - guide/04_own_method.ipynb
       - section: Tutorials
         contents: tutorials/*.ipynb
       - section: Reference
         contents: reference/*.ipynb
-      - section: Data, runs and the command
+      - section: Data
+        contents: data/*.ipynb
+      - section: Runs
+        contents: training/*.ipynb
+      - section: Experiments and the command
         contents: lab/*.ipynb
       - section: How it is fast
-        contents: tangent/*.ipynb
+        contents:
+          - auto: tangent/*.ipynb
+          - ensemble/07_series.ipynb
       - section: Foundations
         contents:
           - auto: core/*.ipynb
           - ensemble/02_posterior.ipynb
           - ensemble/06_workers.ipynb
-          - fromp/04_rehearse.ipynb
+          - ensemble/08_shared.ipynb
+          - ensemble/09_keeper.ipynb
+          - memory/01_keeping.ipynb
+          - memory/02_rehearsal.ipynb
       - guide/03_contributing.ipynb
 
 metadata-files: [nbdev.yml]

@@ -86,17 +86,21 @@ class Likelihood:
 
     # Only the categorical likelihood changes these.
     def restricted(self, classes: Classes) -> "Likelihood":
+        "This likelihood, with only `classes` active."
         if classes is not None:
             raise ValueError(f"classes= picks the outputs of a softmax, and the {self.name} likelihood has none")
         return self
 
     def read(self, outputs: Tensor) -> Tensor:
+        "f, from what the model gave."
         return outputs
 
     def active(self, f: Tensor) -> list[int]:
+        "The indices of the outputs that take part."
         return list(range(f.shape[1]))
 
     def strata(self, y: Tensor) -> Tensor:
+        "The groups that a memory is shared among."
         return y.new_zeros(len(y), dtype=torch.long)
 
     @property
