@@ -33,8 +33,9 @@ def noting_arguments(init: Callable[..., None]) -> Callable[..., None]:
     def construct(learner: Any, *args: Any, **kwargs: Any) -> None:
         init(learner, *args, **kwargs)
         (call := inspect.signature(init).bind(learner, *args, **kwargs)).apply_defaults()
-        given = {k: v for k, v in call.arguments.items() if _is_setting(v) and _is_setting(getattr(learner, k, v))}
-        learner._arguments = learner._arguments | given
+        given = {k: v for k, v in call.arguments.items() if k not in ("likelihood", "optimizer")}  # reported apart
+        plain = {k: v for k, v in given.items() if _is_setting(v) and _is_setting(getattr(learner, k, v))}
+        learner._arguments = learner._arguments | plain
 
     return construct
 

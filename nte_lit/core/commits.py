@@ -16,7 +16,7 @@ from typing import Any
 from torch import Tensor
 
 # %% ../../nbs/core/09_commits.ipynb #5d52921e
-_OPEN: ContextVar[ExitStack] = ContextVar("transaction")
+_OPEN: ContextVar[ExitStack | None] = ContextVar("transaction", default=None)
 
 
 @contextmanager
@@ -34,7 +34,7 @@ def transaction(tensors: Iterable[Tensor] = ()) -> Iterator[Callable[[], Any]]:
 
 def commit() -> None:
     "Hold back Ctrl-C until the present transaction ends."
-    if threading.current_thread() is threading.main_thread() and callable(signal.getsignal(signal.SIGINT)):
-        stack, held = _OPEN.get(), list[int]()
+    stack, held = _OPEN.get(), list[int]()
+    if stack and threading.current_thread() is threading.main_thread() and callable(signal.getsignal(signal.SIGINT)):
         stack.callback(lambda: signal.raise_signal(signal.SIGINT) if held else None)
         stack.callback(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, lambda *_: held.append(1)))

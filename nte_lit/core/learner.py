@@ -105,7 +105,7 @@ class Learner:
     @property
     def settings(self) -> dict[str, Any]:
         "The hyperparameters."
-        found = {name: getattr(self, name, self._arguments.get(name)) for name in self._all_settings()}
+        found = self._arguments | {name: getattr(self, name) for name in self._setting_attributes()}
         return found | ({} if self.likelihood == CATEGORICAL else {"likelihood": self.likelihood.settings})
 
     @property
@@ -130,10 +130,9 @@ class Learner:
         if saved["shapes"] != self._shapes:
             raise ValueError(f"this state is for another model: {_difference(saved['shapes'], self._shapes)}")
         self.likelihood = _likelihood_from(saved["settings"].get("likelihood", CATEGORICAL.settings), self.likelihood)
-        settings = {name: saved["settings"][name] for name in self._all_settings() if name in saved["settings"]}
-        self._arguments = {name: settings.get(name, value) for name, value in self._arguments.items()}
-        for name in settings.keys() & {*vars(self), *self._setting_names}:
-            setattr(self, name, settings[name])
+        self._arguments = {name: saved["settings"].get(name, value) for name, value in self._arguments.items()}
+        for name in saved["settings"].keys() & self._setting_attributes():
+            setattr(self, name, saved["settings"][name])
         self.steps, present = saved["steps"], self._attributes()
         self._restore(saved["state"])
         for name in present.keys() - saved.get("attributes", present).keys():
@@ -153,14 +152,14 @@ class Learner:
         require_finite(x)
         return x, y.to(self._precision) if y.ndim > 1 else y, as_classes(classes)
 
-    def _all_settings(self) -> list[str]:
-        return [*self._setting_names, *(name for name in self._arguments if name not in ("likelihood", "optimizer"))]
+    def _setting_attributes(self) -> list[str]:
+        return [*self._setting_names, *((self._arguments.keys() & vars(self)) - {*self._machinery})]
 
     def _attributes(self, warn: bool = False) -> dict[str, Any]:
         "The state of a subclass that does not list its own."
         if "_state_names" in vars(type(self)):
             return {}
-        known = {*self._machinery, *self._state_names, *self._all_settings()}
+        known = {*self._machinery, *self._state_names, *self._setting_attributes()}
         return pack({name: value for name, value in vars(self).items() if name not in known}, self.model, warn)
 
     def _state(self) -> dict[str, Any]:
