@@ -101,6 +101,7 @@ class Linearized(nn.Module):
 
     def forward(self, *args: Any, **kwargs: Any) -> Tensor:
         check_loan(self.model)  # which is never called itself
+        check_loan(self.seed)  # which is called only inside a transform, where it cannot take a copy
         x, at = _gathered(args, kwargs), {name: attrgetter(name)(self.seed).detach() for name in self.names}
         delta = {name: attrgetter(name)(self.model) - at[name] for name in self.names}
         if self._has_forward_mode is None:
