@@ -44,10 +44,10 @@ def nte_seed_gradients(full: bool, root: str | None) -> list[Experiment]:
 # %% ../../nbs/lab/05_protocols.ipynb #127e4b74
 def nte_momentum(full: bool, root: str | None) -> list[Experiment]:
     "NTE Figures 4, 6 and 9: momentum against forgetting, with the buffer kept and reset."
-    momenta = (0, 0.5, 0.8, 0.9, 0.95, 0.99) if full else (0, 0.5, 0.9, 0.99)
+    momenta = (0, 0.5, 0.8, 0.9, 0.95, 0.97, 0.98, 0.99, 0.995)
     kept = {f"kept {m}": f"sgd:lr=0.01,momentum={m}" if m else "sgd:lr=0.01" for m in momenta}
     reset = {f"reset {m}": f"sgd:lr=0.01,momentum={m},reset=true" for m in momenta if m}
-    return _runs(NTE_MNIST, kept, 10 if full else 3) + _runs(NTE_MNIST, reset, 10 if full else 1)
+    return _runs(NTE_MNIST | {"epochs": 10}, kept | reset, 10 if full else 1)
 
 
 def nte_width(full: bool, root: str | None) -> list[Experiment]:
