@@ -13,22 +13,29 @@ from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from typing import Any
 
-from torch import Tensor
+import torch
+from torch import Tensor, nn
 
 # %% ../../nbs/core/09_commits.ipynb #5d52921e
 _OPEN: ContextVar[ExitStack | None] = ContextVar("transaction", default=None)
 
 
 @contextmanager
-def transaction(tensors: Iterable[Tensor] = ()) -> Iterator[Callable[[], Any]]:
-    "A stretch that may call `commit`. If it fails, or calls what this yields, `tensors` get their values back."
-    kept = [(tensor, tensor.clone()) for tensor in tensors]
+def transaction(tensors: Iterable[Tensor] = (), modules: Iterable[nn.Module] = ()) -> Iterator[Callable[[], Any]]:
+    """A stretch that may call `commit`. If it fails, or calls what this yields, `tensors` get their values back.
+
+    If it fails, `modules` also get their train or eval modes back.
+    """
+    kept, modes = [(tensor, tensor.clone()) for tensor in tensors], [(module, module.training) for module in modules]
     with ExitStack() as stack:
         stack.callback(_OPEN.reset, _OPEN.set(stack))
+        stack.callback(torch.clear_autocast_cache)  # which would go on serving its casts of the old weights
         try:
             yield (undo := lambda: [tensor.copy_(before) for tensor, before in kept])
         except BaseException:
             undo()
+            for module, training in modes:
+                module.training = training
             raise
 
 

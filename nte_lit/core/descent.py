@@ -13,13 +13,14 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from .batches import Classes, Inputs, map_tensors
+from .batches import Classes, Inputs
 from .checks import positive
 from .commits import commit, transaction
-from .examples import Examples, as_examples
+from .examples import Examples
 from .learner import Learner
 from .likelihood import Likelihood
-from .optimisers import DEFAULT_OPTIMIZER, OptimizerFactory, descend, picklable
+from .optimisers import DEFAULT_OPTIMIZER, OptimizerFactory, descend, load_optimizer, picklable
+from .task_ids import examples_for
 
 # %% ../../nbs/core/07_descent.ipynb #27a1a900
 class Descent(Learner):
@@ -55,12 +56,13 @@ class Descent(Learner):
         "The differentiable term that protects past tasks. In your own loop, add it to the mean loss."
         if not self._stepping:
             self._follow_model()
+            torch.clear_autocast_cache()  # the loop's optimiser is about to outdate those casts of the weights
         return self._penalty()
 
     def end_task(self, data: Any, classes: Classes = None) -> None:
         self._follow_model()
-        changes = self._consolidated(as_examples(data), self.likelihood.restricted(classes))
-        with transaction():
+        with transaction(modules=self.model.modules()), torch.set_grad_enabled(torch.is_grad_enabled()):
+            changes = self._consolidated(examples_for(self.model, data), self.likelihood.restricted(classes))
             commit()
             vars(self).update(changes)
             self._reset_optimizer()
@@ -108,7 +110,7 @@ class Descent(Learner):
     def _restore(self, state: dict[str, Any]) -> None:
         super()._restore(state)
         self._reset_optimizer()
-        self.optimizer.load_state_dict(map_tensors(Tensor.clone, state["optimizer"]))
+        load_optimizer(self.optimizer, state["optimizer"])
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_make_optimizer": picklable(self._make_optimizer, self.optimizer, self._optimized())}

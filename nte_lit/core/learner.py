@@ -6,17 +6,20 @@
 __all__ = ['STATE_FORMAT', 'Learner']
 
 # %% ../../nbs/core/05_learner.ipynb #5ca5922f
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
-from .attributes import noting_arguments, pack, unpack
+from .attributes import noting_arguments, pack, unpack, with_classes, without_classes
 from .batches import Classes, Inputs, count, map_tensors, require_finite, tensors_in
-from .commits import transaction
+from .checks import readable
+from .commits import commit, transaction
+from .examples import Examples
 from .likelihood import CATEGORICAL, LIKELIHOODS, Likelihood, as_classes, as_likelihood
-from .models import batch_norms, evaluate, in_eval, outputs_of, precision_of, to_model, trainable
+from .models import batch_norms, in_eval, infer, outputs_of, precision_of, to_model, trainable
 
 # %% ../../nbs/core/05_learner.ipynb #5e631f89
 def _difference(before: dict[str, list[int]], now: dict[str, list[int]]) -> str:
@@ -68,7 +71,7 @@ class Learner:
             y: The targets. A class label indexes all of the model's outputs.
             classes: The outputs that the softmax runs over, if not all.
         """
-        with transaction(self.model.buffers()), torch.enable_grad():
+        with transaction(self.model.buffers(), self.model.modules()), torch.enable_grad():
             loss = self._step(*self._batch(x, y, classes))
             self.steps += 1
         return loss.detach()
@@ -77,15 +80,15 @@ class Learner:
         "The model's differentiable mean loss on inputs `x` and targets `y`, with `classes` active."
         likelihood = self.likelihood.restricted(classes)
         with in_eval(batch_norms(self.model) if count(x) == 1 else []):  # one example has no batch statistics
-            f = likelihood.read(outputs_of(self.model, to_model(x, self.model)))
+            f = likelihood.read(outputs_of(self.model, to_model(x, self.model), parallel=True))
         return likelihood.mean_loss(f, likelihood.targets(y, f))
 
     def predict(self, x: Inputs, classes: Classes = None) -> Tensor:
         "The prediction for inputs `x`, as (examples, outputs), in eval mode. Outputs outside `classes` get zero."
-        return self.likelihood.restricted(classes).predict(self.likelihood.read(evaluate(self.model, x)))
+        return self.likelihood.restricted(classes).predict(self.likelihood.read(infer(self.model, x)))
 
     def begin_task(self, data: Any, classes: Classes = None) -> None:
-        "Announce a task's training `data` and its active `classes`. Only VCL needs this."
+        "Announce a task's training `data` and its active `classes`. VCL needs this, and so does a memory whose classes grow."
 
     def end_task(self, data: Any, classes: Classes = None) -> None:
         "Close a task, given its training `data` and its active `classes`. Methods without boundaries ignore this."
@@ -118,13 +121,23 @@ class Learner:
         self._follow_model()
         header = {"format": STATE_FORMAT, "learner": type(self).__name__, "shapes": self._shapes, "steps": self.steps}
         content = {"settings": self.settings, "state": self._state(), "attributes": self._attributes(warn=True)}
-        return map_tensors(lambda t: t.detach().clone(), header | content)
+        return without_classes(map_tensors(lambda t: t.detach().clone(), header | content))
 
     def load_state_dict(self, saved: dict[str, Any]) -> None:
         "Adopt the settings and state in `saved`, which `state_dict` gave."
         self._follow_model()
         if not isinstance(saved, dict) or saved.get("learner") != type(self).__name__:
             raise ValueError(f"this is not the state dict of a {type(self).__name__}")
+        before = dict(vars(self))
+        try:
+            with transaction(), readable("this state dict"):
+                commit()
+                self._take_state(with_classes(saved))
+        except Exception:
+            self.__dict__ = before
+            raise
+
+    def _take_state(self, saved: dict[str, Any]) -> None:
         if saved["format"] > STATE_FORMAT:
             raise ValueError(f"this state has format {saved['format']}, newer than {STATE_FORMAT}; upgrade nte_lit")
         if saved["shapes"] != self._shapes:
@@ -143,6 +156,9 @@ class Learner:
     def _step(self, x: Inputs, y: Tensor, classes: list[int] | None) -> Tensor:
         "Update the model from a batch that has been checked and moved to its device, and return the mean loss."
         raise NotImplementedError
+
+    def _foresee(self, stream: Sequence[tuple[Examples, Likelihood]]) -> None:
+        "Raise now what the boundaries of these tasks would be sure to raise."
 
     def _batch(self, x: Inputs, y: Any, classes: Classes) -> tuple[Inputs, Tensor, list[int] | None]:
         self._follow_model()
@@ -170,27 +186,31 @@ class Learner:
             setattr(self, name, self._placed(state[name], self._precision))
 
     def _placed(self, value: Any, dtype: torch.dtype | None = None) -> Any:
-        moved = partial(Tensor.to, device=self._device, copy=True)
+        moved = partial(
+            Tensor.to, device=self._device, copy=True, memory_format=torch.contiguous_format
+        )  # as a file holds it
         return map_tensors(lambda t: moved(t.detach(), dtype=dtype if t.is_floating_point() else None), value)
 
     def _bind(self) -> None:
         self._parameters = trainable(self.model)
         self._shapes = {name: list(p.shape) for name, p in self._parameters.items()}
-        self._placement = [(p.device, p.dtype) for p in self._parameters.values()]
-        if len(devices := {device for device, _ in self._placement}) > 1:
+        self._placement = [(p.device, p.dtype, p.stride()) for p in self._parameters.values()]
+        if len(devices := {device for device, _, _ in self._placement}) > 1:
             raise ValueError(f"the trainable parameters must be on one device; got {sorted(map(str, devices))}")
         self._device, self._precision = devices.pop(), precision_of(self._parameters.values())
 
     def _follow_model(self) -> None:
-        "Follow a model that was moved or cast; refuse one whose trainable parameters are others now."
+        "Follow a model that was moved, cast or laid out anew; refuse one whose trainable parameters are others now."
         now = trainable(self.model)
         if (shapes := {name: list(p.shape) for name, p in now.items()}) != self._shapes:
             raise RuntimeError(
                 f"the model changed after this learner was built: {_difference(self._shapes, shapes)}. "
                 "Build a new learner, or give the model all its outputs at the start and pass classes="
             )
-        moved = self._placement != [(p.device, p.dtype) for p in now.values()]
+        moved = self._placement != [(p.device, p.dtype, p.stride()) for p in now.values()]
         if moved or any(p is not self._parameters[name] for name, p in now.items()):
-            state = self._state()
-            self._bind()
-            self._restore(state)
+            with transaction():
+                commit()
+                state = self._state()
+                self._bind()
+                self._restore(state)

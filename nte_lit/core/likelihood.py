@@ -7,6 +7,7 @@ __all__ = ['CATEGORICAL', 'LIKELIHOODS', 'Likelihood', 'derivative', 'fitting', 
            'Categorical', 'as_likelihood']
 
 # %% ../../nbs/core/04_likelihood.ipynb #6b7af633
+import itertools
 import math
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -47,9 +48,17 @@ class Likelihood:
 
     def cotangents(self, kind: str, f: Tensor, outputs: Sequence[int]) -> Iterator[Tensor]:
         "For each output, the derivative in f of its `kind`: output, prediction, curvature, or log-probability."
+        terms = self.cotangent_terms(kind, f)
+        for c, (scales, shift) in itertools.product(outputs, terms):
+            column = -shift
+            column[:, c] += 1
+            yield column.mul_(scales[:, c, None])
+
+    def cotangent_terms(self, kind: str, f: Tensor) -> list[tuple[Tensor, Tensor]]:
+        "s and q, shaped as f, such that output c's cotangent is s_c·(e_c − q)."
         if kind == "prediction":
-            return _one_at_a_time(derivative(self.predict, f), outputs)
-        return _one_at_a_time(self.hessian(f).sqrt() if kind == "curvature" else torch.ones_like(f), outputs)
+            return [(derivative(self.predict, f), torch.zeros_like(f))]
+        return [(self.hessian(f).sqrt() if kind == "curvature" else torch.ones_like(f), torch.zeros_like(f))]
 
     def linearised(self, f: Tensor, change: Tensor) -> Tensor:
         "The prediction at f + change, to first order."
@@ -123,13 +132,6 @@ def derivative(function: Callable[..., Tensor], f: Tensor, *others: Any) -> Tens
         f = f.detach().clone().requires_grad_()
         return torch.autograd.grad(function(f, *others).sum(), f)[0]
 
-
-def _one_at_a_time(scales: Tensor, outputs: Sequence[int]) -> Iterator[Tensor]:
-    for c in outputs:
-        column = torch.zeros_like(scales)
-        column[:, c] = scales[:, c]
-        yield column
-
 # %% ../../nbs/core/04_likelihood.ipynb #ae572a97
 def fitting(y: Tensor) -> tuple[str, str]:
     "The likelihood that suits targets like these, and what it is for."
@@ -178,12 +180,10 @@ class Bernoulli(Likelihood):
     def hessian(self, f: Tensor) -> Tensor:
         return f.sigmoid() * (-f).sigmoid()
 
-    def cotangents(self, kind: str, f: Tensor, outputs: Sequence[int]) -> Iterator[Tensor]:
+    def cotangent_terms(self, kind: str, f: Tensor) -> list[tuple[Tensor, Tensor]]:
         if kind == "log-probability":  # of both outcomes of each label
-            return (v for c in outputs for s in (-f.sigmoid(), (-f).sigmoid()) for v in _one_at_a_time(s, [c]))
-        if kind == "prediction":
-            return _one_at_a_time(self.hessian(f), outputs)
-        return super().cotangents(kind, f, outputs)
+            return [(scales, torch.zeros_like(f)) for scales in (-f.sigmoid(), (-f).sigmoid())]
+        return [(self.hessian(f), torch.zeros_like(f))] if kind == "prediction" else super().cotangent_terms(kind, f)
 
     def memorability(self, f: Tensor, y: Tensor) -> Tensor:
         return (F.logsigmoid(f) + F.logsigmoid(-f)).logsumexp(1)  # log tr Λ
@@ -232,10 +232,9 @@ class Categorical(Likelihood):
         p[:, self.classes] = self._logits(f).softmax(1)
         return p
 
-    def cotangents(self, kind: str, f: Tensor, outputs: Sequence[int]) -> Iterator[Tensor]:
+    def cotangent_terms(self, kind: str, f: Tensor) -> list[tuple[Tensor, Tensor]]:
         p, power = self.predict(f), {"log-probability": 0, "curvature": 0.5, "prediction": 1}.get(kind)
-        for c, e_c in zip(outputs, _one_at_a_time(torch.ones_like(f), outputs)):
-            yield e_c if power is None else (e_c - p) * p[:, c, None] ** power
+        return super().cotangent_terms(kind, f) if power is None else [(p**power, p)]
 
     def linearised(self, f: Tensor, change: Tensor) -> Tensor:
         p = self.predict(f)

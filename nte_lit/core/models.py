@@ -4,18 +4,19 @@
 
 # %% auto #0
 __all__ = ['trainable', 'precision_of', 'unflatten', 'layer_of', 'checksums', 'default_device', 'to_model', 'arguments',
-           'as_outputs', 'outputs_of', 'in_eval', 'batch_norms', 'evaluate']
+           'as_outputs', 'call', 'outputs_of', 'in_eval', 'batch_norms', 'infer', 'evaluate']
 
 # %% ../../nbs/core/02_models.ipynb #a20e68b3
 import inspect
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
-from .batches import INPUT_KEYS, Inputs, count, map_tensors
+from .batches import INPUT_KEYS, Inputs, count, fields_of, map_tensors
+from .wrappers import parameters_of_forward, serial
 
 # %% ../../nbs/core/02_models.ipynb #4f6ae049
 def trainable(model: nn.Module) -> dict[str, nn.Parameter]:
@@ -28,6 +29,10 @@ def trainable(model: nn.Module) -> dict[str, nn.Parameter]:
     for name, p in found.items():
         if isinstance(p, nn.UninitializedParameter):
             raise ValueError(f"{name} is not initialised yet: call the model on one batch first")
+        if not p.is_leaf:
+            raise ValueError(
+                f"{name} cannot be trained, as after deepcopy of a TorchScript model; load the model again"
+            )
         if p.is_complex():
             raise ValueError(f"{name} is complex; only real parameters are supported")
     return found
@@ -72,11 +77,10 @@ def arguments(model: nn.Module, x: Inputs) -> tuple[tuple, dict[str, Any]]:
     "Spread `x` over the arguments of the model's `forward`."
     if isinstance(x, Tensor):
         return (x,), {}
-    try:
-        accepted = inspect.signature(model.forward).parameters
-    except ValueError:  # TorchScript hides its signature
-        return ((), dict(x)) if isinstance(x, Mapping) else (tuple(x), {})
+    accepted = parameters_of_forward(model)
     kinds = {p.kind for p in accepted.values()}
+    if (names := fields_of(x)) and accepted.keys() >= set(names):
+        return (), dict(zip(names, x))
     if not isinstance(x, Mapping):
         return (tuple(x), {}) if len(accepted) > 1 or inspect.Parameter.VAR_POSITIONAL in kinds else ((x,), {})
     if any(key in accepted for key in x):
@@ -102,19 +106,28 @@ def as_outputs(output: Any, n: int) -> Tensor:
     return logits.flatten(1).to(precision_of([logits]))
 
 
-def outputs_of(model: nn.Module, x: Inputs) -> Tensor:
-    "Call the model on inputs that are already on its device. It gets a copy, since it may write to them."
+def call(model: nn.Module, x: Inputs, parallel: bool = False) -> Any:
+    "What the model returns for inputs that are already on its device. It gets a copy, since it may write to them."
     args, kwargs = arguments(model, map_tensors(Tensor.clone, x))
-    return as_outputs(model(*args, **kwargs), count(x))
+    torch.clear_autocast_cache()  # it holds casts of the weights as they were when autocast first met them
+    try:
+        return (model if parallel else serial(model)[1])(*args, **kwargs)
+    finally:
+        torch.clear_autocast_cache()
+
+
+def outputs_of(model: nn.Module, x: Inputs, parallel: bool = False) -> Tensor:
+    "The model's outputs. With `parallel`, any DataParallel or DistributedDataParallel around it takes part."
+    return as_outputs(call(model, x, parallel), count(x))
 
 # %% ../../nbs/core/02_models.ipynb #8ad58dc0
 @contextmanager
 def in_eval(modules: Iterable[nn.Module]) -> Iterator[None]:
     "Put exactly these modules in eval mode for a while."
     training = [module for module in modules if module.training]
-    for module in training:
-        module.training = False
     try:
+        for module in training:
+            module.training = False
         yield
     finally:
         for module in training:
@@ -126,7 +139,23 @@ def batch_norms(model: nn.Module) -> list[nn.Module]:
     return [module for module in model.modules() if hasattr(module, "running_mean")]
 
 
-def evaluate(model: nn.Module, x: Inputs) -> Tensor:
-    "Outputs in eval mode, without a graph. The model's modes are left as they were."
+def infer(model: nn.Module, x: Inputs) -> Tensor:
+    "Outputs as a deployed model gives them: in eval mode, and without autograd. The modes are left as they were."
     with torch.no_grad(), in_eval(model.modules()):
         return outputs_of(model, to_model(x, model))
+
+# %% ../../nbs/core/02_models.ipynb #dc088d94
+class _NeedsItsGraph(Exception):
+    "The model differentiates something in its own forward pass."
+
+
+def _refuse(_: None) -> Tensor:
+    raise _NeedsItsGraph
+
+
+def evaluate(model: nn.Module, x: Inputs) -> Tensor:
+    "Outputs in eval mode as training sees them, but without a graph."
+    with torch.inference_mode(False), torch.enable_grad(), in_eval(model.modules()):
+        with suppress(_NeedsItsGraph), torch.autograd.graph.saved_tensors_hooks(lambda _: None, _refuse):
+            return outputs_of(model, to_model(x, model)).detach()
+        return outputs_of(model, to_model(x, model)).detach()

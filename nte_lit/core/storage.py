@@ -9,6 +9,7 @@ __all__ = ['FILE_FORMATS', 'replacing', 'write_json', 'exclusive', 'digest', 'sa
 import hashlib
 import json
 import os
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -21,6 +22,7 @@ from safetensors.torch import save_file
 from torch import Tensor
 
 from .batches import tensors_in
+from .checks import readable
 
 # %% ../../nbs/core/12_storage.ipynb #21022d54
 @contextmanager
@@ -114,13 +116,16 @@ def restore(path: str | Path, kind: str) -> Any:
     try:
         with safe_open(path, "pt") as file:
             header = file.metadata() or {}
-            if header.get("nte_lit") != kind or not header.get("version", "").isdigit():
+            if header.get("nte_lit") != kind or not re.fullmatch("[0-9]{1,9}", header.get("version", "")):
                 raise ValueError(f"{path} is not an nte_lit {kind} file")
             if int(header["version"]) > (known := FILE_FORMATS.get(kind, 1)):
                 raise ValueError(f"{path} has format {header['version']}, newer than {known}; upgrade nte_lit")
             tensors = {key: file.get_tensor(key).clone() for key in sorted(file.keys(), key=lambda k: (len(k), k))}
-    except SafetensorError as error:
+    except (SafetensorError, RuntimeError) as error:
         raise ValueError(f"{path} is truncated, or is not an nte_lit {kind} file ({error})") from None
-    if header.get("sha256") != digest(tensors, header.get("tree", "")):
+    if list(tensors) != [*map(str, range(len(tensors)))] or header.get("sha256") != digest(
+        tensors, header.get("tree", "")
+    ):
         raise ValueError(f"{path} is damaged: its checksum does not match")
-    return _decode(json.loads(header["tree"]), tensors)
+    with readable(path):
+        return _decode(json.loads(header["tree"]), tensors)

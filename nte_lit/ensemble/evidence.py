@@ -10,9 +10,23 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import torch
 from torch import Tensor
 
 from ..core import storage
+from ..core.checks import readable, whole_number
+
+# %% ../../nbs/ensemble/03_evidence.ipynb #31afd0b9
+def _possible(key: str, left: Tensor, before: Tensor, n_examples: int) -> bool:
+    "Whether some `n_examples` could have the sum `left`, allowing for the rounding in the sum that it was taken from."
+    slack = 1e-6 * float(before.abs().max())
+    if not n_examples or not slack:
+        return bool(left.abs().max() <= slack)
+    if left.ndim == 2:  # a sum of outer products has no negative eigenvalue
+        shifted = left.clone()
+        shifted.diagonal().add_(slack)
+        return not torch.linalg.cholesky_ex(shifted).info
+    return key != "even" or bool(left.min() >= -slack)
 
 # %% ../../nbs/ensemble/03_evidence.ipynb #df8fe74c
 @dataclass(frozen=True, eq=False)
@@ -48,18 +62,31 @@ class Evidence:
     @classmethod
     def load(cls, path: str | Path) -> "Evidence":
         "Read what `save` wrote at `path`."
-        return cls(**storage.restore(path, "evidence"))
+        with readable(path):
+            found = cls(**storage.restore(path, "evidence"))
+            whole_number(f"the number of examples in {path}", found.n_examples, least=0)
+            if not isinstance(found.experts, str) or not all(sums.isfinite().all() for sums in found.sums.values()):
+                raise ValueError(f"{path} is damaged: it names no experts, or its sums are not finite")
+        return found
 
     def _combine(self, other: "Evidence", sign: int) -> "Evidence":
-        require_same_experts(other, self.experts)
+        require_same_experts(other, self.experts, self.sums)
         if (n_examples := self.n_examples + sign * other.n_examples) < 0:
             raise ValueError(f"cannot remove {other.n_examples:,} examples from evidence of {self.n_examples:,}")
         sums = {key: value.add(other.sums[key].to(value.device), alpha=sign) for key, value in self.sums.items()}
+        if sign < 0 and (
+            key := next((k for k, s in sums.items() if not _possible(k, s, self.sums[k], n_examples)), None)
+        ):
+            raise ValueError(
+                f"no examples could leave these sums ({key}): that evidence was never added, or is already removed"
+            )
         return Evidence(self.experts, n_examples, sums)
 
 
-def require_same_experts(evidence: Any, experts: str) -> None:
+def require_same_experts(evidence: Any, experts: str, like: dict[str, Tensor]) -> None:
     if not isinstance(evidence, Evidence):
         raise TypeError(f"expected Evidence; got {type(evidence).__name__}")
     if evidence.experts != experts:
         raise ValueError("this evidence is about other experts: the seed point, signs, eta and likelihood must agree")
+    if {key: s.shape for key, s in evidence.sums.items()} != {key: s.shape for key, s in like.items()}:
+        raise ValueError("this evidence is damaged: its sums have other names or shapes than these experts' do")

@@ -17,21 +17,27 @@ from ..core.batches import Classes, Inputs, count, require_finite, take
 from ..core.checks import positive, require_memory
 from ..core.likelihood import Bernoulli, Categorical, Likelihood, as_likelihood
 from ..core.models import evaluate, layer_of, precision_of, trainable, unflatten
-from ..core.snapshots import snapshot, weights_in
-from ..tangent.curvature import jacobian, traces
-from ..tangent.gradients import Gradients, along, dense_blocks, full_precision, inner, total
+from ..core.snapshots import earlier_weights, snapshot
+from ..tangent.curvature import traces
+from ..tangent.gradients import Gradients, dense_blocks, full_precision, total
+from ..tangent.gram import self_products
+from ..tangent.head import changes_along, head_of, split_jacobian
 from ..tangent.linearize import tangent_outputs
 from ..tangent.trace import Trace
 
 # %% ../../nbs/ensemble/00_experts.ipynb #729d2a28
-def _entries(gradients: Gradients, index: Tensor) -> Tensor:
-    "The gradients' entries at these flat indices, as (indices, examples)."
-    found = index.new_zeros(len(index), gradients.n, dtype=gradients.dtype)
-    chosen = {}
-    ends = itertools.accumulate(p.numel() for p in gradients.parameters.values())
-    for (name, p), end in zip(gradients.parameters.items(), ends):
+def _by_parameter(parameters: Mapping[str, Tensor], index: Tensor) -> dict[str, tuple[Tensor, Tensor]]:
+    "For each parameter, which of the flat indices lie in it, and where."
+    chosen, ends = {}, itertools.accumulate(p.numel() for p in parameters.values())
+    for (name, p), end in zip(parameters.items(), ends):
         if len(where := ((index >= end - p.numel()) & (index < end)).nonzero()[:, 0]):
             chosen[name] = where, index[where] - (end - p.numel())
+    return chosen
+
+
+def _entries(gradients: Gradients, chosen: dict[str, tuple[Tensor, Tensor]], n_chosen: int) -> Tensor:
+    "The gradients' chosen entries, as (entries, examples)."
+    found = next(iter(gradients.parameters.values())).new_zeros(n_chosen, gradients.n, dtype=gradients.dtype)
     for name in chosen.keys() & gradients.outer.keys():
         (where, local), (delta, a) = chosen[name], gradients.outer[name]
         found[where] = delta.T[local // a.shape[1]] * a.T[local % a.shape[1]]
@@ -50,16 +56,27 @@ def _largest(gradients: Gradients) -> float:
 def _variance(trace: Trace, delta: dict[str, Tensor], z: float) -> Tensor:
     spread, mass = torch.zeros_like(trace.outputs), {name: d.abs() for name, d in delta.items()}
     with full_precision(trace.device):
-        for c, g in zip(trace.likelihood.active(spread), jacobian(trace, "prediction")):
-            spread[:, c] = z * total(inner(g, g, mass), spread[:, c]) - total(along(g, delta), spread[:, c]).square()
+        squares = self_products([trace], "prediction", mass)
+        mean = total(changes_along(trace, "prediction", delta, head_of(trace)), squares)
+        spread[:, trace.likelihood.active(spread)] = (z * squares - mean.square()).to(spread)
     return spread.clamp_(min=0)
 
 # %% ../../nbs/ensemble/00_experts.ipynb #c460cc2f
 def _experts(trace: Trace, index: Tensor, z_times_sign: Tensor) -> Tensor:
     with full_precision(trace.device):
         experts = trace.likelihood.predict(trace.outputs).repeat(len(index), 1, 1)
-        for c, gradients in zip(trace.likelihood.active(trace.outputs), jacobian(trace, "prediction")):
-            experts[..., c] += z_times_sign[:, None] * _entries(gradients, index)
+        active, (body, heads) = (
+            trace.likelihood.active(trace.outputs),
+            split_jacobian(trace, "prediction", head=head_of(trace)),
+        )
+        chosen = _by_parameter(trace.parameters, index)
+        for c, gradients in zip(active, body):
+            experts[..., c] += z_times_sign[:, None] * _entries(gradients, chosen, len(index))
+        for head, name in [(each, key) for each in heads for key in each.inputs.keys() & chosen]:
+            where, local = chosen[name]
+            moved = experts[where]
+            moved[..., active] += (z_times_sign[where, None, None] * head.entries(name, local)).to(moved)
+            experts[where] = moved
     return experts
 
 
@@ -86,7 +103,7 @@ class TangentEnsemble:
     def __init__(
         self, model: nn.Module, seed_point: Mapping[str, Tensor], likelihood: str | Likelihood = "categorical"
     ) -> None:
-        seed, parameters = weights_in(seed_point, model), trainable(model)
+        seed, parameters = earlier_weights(seed_point, model), trainable(model)
         dtype = precision_of(parameters.values())
         delta = torch.cat([(p.detach().to(dtype) - seed[name].to(dtype)).flatten() for name, p in parameters.items()])
         self._stand(model, delta, seed, as_likelihood(likelihood))
@@ -133,7 +150,8 @@ class TangentEnsemble:
         "L: the largest |∂_i log p⁰| over these inputs, all classes and all parameters."
         if not isinstance(self._likelihood, (Categorical, Bernoulli)):
             raise ValueError(f"L keeps probabilities positive, and {self._likelihood.name} experts predict none")
-        return max(_largest(g) for trace in self._traces(x, classes) for g in jacobian(trace, "log-probability"))
+        parts = (split_jacobian(trace, "log-probability", head=head_of(trace)) for trace in self._traces(x, classes))
+        return max(max([*map(_largest, body), *(head.largest() for head in heads)]) for body, heads in parts)
 
     def bound_holds(self, x: Inputs, classes: Classes = None) -> bool:
         "Whether z·L < 1 on these inputs, which guarantees that every expert is non-negative."

@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import reduce
+from operator import attrgetter
 from typing import Any
 
 import torch
@@ -18,11 +19,12 @@ from torch import Tensor, nn
 from ..core.batches import Classes, Inputs, count, map_tensors, slices, take
 from ..core.likelihood import Likelihood, as_likelihood
 from ..core.models import evaluate, layer_of, precision_of, trainable
-from ..core.snapshots import snapshot, weights_in
+from ..core.snapshots import earlier_weights, snapshot
 from ..core.tables import Table
-from ..tangent.curvature import jacobian, pass_size
-from ..tangent.gradients import Gradients, along, dense_blocks, full_precision, inner
-from ..tangent.gram import Gram, shares
+from ..tangent.curvature import pass_size
+from ..tangent.gradients import Gradients, dense_blocks, full_precision, inner
+from ..tangent.gram import Gram, shares, side_of
+from ..tangent.head import changes_along, head_of, heads_of, split_jacobian
 from ..tangent.trace import Trace
 
 # %% ../../nbs/ensemble/05_laziness.ipynb #7f8d1c63
@@ -72,7 +74,11 @@ def _cosine(product: Tensor, first_squared: Tensor, second_squared: Tensor) -> T
 def _kernels(model: nn.Module, x: Inputs, likelihood: Likelihood) -> dict[str, Tensor]:
     "Each layer's tangent kernel of the outputs, summed over those."
     layers = dict.fromkeys(map(layer_of, trainable(model)))
-    side, f = Gram(model, likelihood=likelihood).side(x, n := count(x), cross=False, copies=len(layers))
+    n, parameters = count(x), trainable(model).values()
+    held = 2 * sum(p.numel() for p in parameters) + (2 * len(layers) + 8) * n * n  # the seed, Δ and the kernels
+    per_output = (2 * len(parameters) + 20) * n  # each parameter's J·Δ, and the cotangents in float64
+    gram, what = Gram(model, likelihood=likelihood), f"laziness on {n:,} examples"
+    side, f = side_of(gram, x, n, False, what, lambda n_outputs: held + n_outputs * per_output)
     found = {layer: f.new_zeros(n, n) for layer in layers}
     with full_precision(f.device):
         for name, place, block in shares(side, side, None, cross=False):
@@ -80,21 +86,36 @@ def _kernels(model: nn.Module, x: Inputs, likelihood: Likelihood) -> dict[str, T
     return found
 
 # %% ../../nbs/ensemble/05_laziness.ipynb #1515faca
+def _drift(now: Trace, then: Trace) -> dict[str, Any]:
+    "By parameter, the mean over examples and outputs of the squared change in ∂ log p."
+    (body, heads), (old_body, old_heads) = (
+        split_jacobian(trace, "log-probability", head=head) for trace, head in zip((now, then), heads_of(now, then))
+    )
+    found, n_columns = defaultdict[str, Any](float), 0
+    for distances in map(_squared_distance, body, old_body):
+        found.update({name: found[name] + distance.double() for name, distance in distances.items()})
+        n_columns += 1
+    for new, old in zip(heads, old_heads):
+        squares, old_squares = new.inner(new), old.inner(old)
+        for name, product in new.inner(old).items():
+            found[name] += (squares[name] + old_squares[name] - 2 * product).sum().clamp(min=0)
+    return {name: distance / (n_columns * now.n) for name, distance in found.items()}
+
+# %% ../../nbs/ensemble/05_laziness.ipynb #ca5504c3
 def _pass(now: Trace, then: Trace, y: Tensor, delta: dict[str, Tensor]) -> dict[str, Tensor]:
     "By parameter, a row for each example: its share of the mean squared drift, three gradient products, and J·Δ."
     likelihood, zero = now.likelihood, now.outputs.new_zeros(now.n, dtype=torch.float64)
-    drifts = [*map(_squared_distance, jacobian(now, "log-probability"), jacobian(then, "log-probability"))]
     # Directions and not gradients, so that a confident example's cosine is not lost to underflow.
     y = likelihood.targets(y, now.outputs.double())
     g, h = (t.gradients(likelihood.loss_direction(t.outputs.double(), y).to(t.outputs)) for t in (now, then))
-    columns = [inner(g, h), inner(g, g), inner(h, h), *(along(j, delta) for j in jacobian(then, "output"))]
-    drift = {name: sum((zero + d[name] for d in drifts), zero) / (len(drifts) * now.n) for name in delta}
-    return {name: torch.stack([drift[name], *(zero + c.get(name, 0) for c in columns)], 1) for name in delta}
+    columns = [_drift(now, then), inner(g, h), inner(g, g), inner(h, h)]
+    changes = changes_along(then, "output", delta, head_of(then))
+    return {name: torch.column_stack([*(zero + c.get(name, 0) for c in columns), changes[name]]) for name in delta}
 
 # %% ../../nbs/ensemble/05_laziness.ipynb #ba2d717f
 def _outputs_at(seed: nn.Module, moved: Mapping[str, Tensor], x: Inputs, likelihood: Likelihood) -> Tensor:
     "The seed's active outputs, with some of its parameters moved for the while."
-    own = {name: seed.get_parameter(name).detach() for name in moved}
+    own = {name: attrgetter(name)(seed).detach() for name in moved}
     kept = map_tensors(Tensor.clone, own)
     for name, p in own.items():
         p.copy_(moved[name].detach())
@@ -132,7 +153,7 @@ def laziness(
         classes: The active outputs, if not all.
         likelihood: What the outputs mean: "categorical", "gaussian", "bernoulli" or a `Likelihood`.
     """
-    seed, likelihood = snapshot(model, weights_in(seed_point, model)), as_likelihood(likelihood, classes)
+    seed, likelihood = snapshot(model, earlier_weights(seed_point, model)), as_likelihood(likelihood, classes)
     if count(x) != len(y := likelihood.targets(y)):
         raise ValueError(f"there are {count(x)} inputs and {len(y)} labels")
     kernels, now, then = [_kernels(m, x, likelihood) for m in (model, seed)], trainable(model), trainable(seed)

@@ -55,7 +55,7 @@ class FixedExperts:
         return Evidence(fingerprint, self.n_examples, map_tensors(Tensor.clone, self.sums))
 
     def given(self, evidence: Evidence, fingerprint: str) -> "FixedExperts":
-        require_same_experts(evidence, fingerprint)
+        require_same_experts(evidence, fingerprint, self.sums)
         sums = {key: evidence.sums[key].to(own, copy=True) for key, own in self.sums.items()}
         return FixedExperts(self.network, sums, evidence.n_examples)
 
@@ -86,7 +86,7 @@ class WeightWatch:
         changed = not torch.equal(now, self.seen) and not only_cast()
         if changed and fixed and fixed.n_examples:
             raise RuntimeError("the weights changed under fixed experts, voiding their evidence; build a new learner")
-        self.seen = now
+        self.seen = self.seen if changed else now  # the learner that starts again gets a new watch
         return changed
 
 # %% ../../nbs/ensemble/08_shared.ipynb #cf053b7d

@@ -55,7 +55,8 @@ def _add_factors(trace: Trace, gradients: Gradients, sums: dict[str, Tensor]) ->
         layers = {n: factors for n, factors in layers.items() if torch.equal(reached[n][0], probe.double())}
     if not layers:
         job = "gives the outputs" if exact else "sees one row per example"
-        raise ValueError(f'joint weighting needs a trained linear layer that {job}; use "independent"')
+        hidden = "; TorchScript and checkpointing hide a model's layers" * bool(gradients.general)
+        raise ValueError(f'joint weighting needs a trained linear layer that {job}{hidden}; use "independent"')
     for name, (delta, a) in layers.items():
         sums[f"inputs/{name}"].addmm_(a.T, a)
         if exact:

@@ -15,13 +15,13 @@ import torch
 from torch import Tensor, nn
 
 from ..core.batches import Classes, Inputs, count, require_finite, slices, take
-from ..core.checks import one_of, positive
-from ..core.examples import as_examples
+from ..core.checks import one_of, positive, whole_number
 from ..core.likelihood import Gaussian, Likelihood, as_likelihood
 from ..core.models import evaluate, to_model
 from ..core.snapshots import snapshot
+from ..core.task_ids import examples_for
 from .exact import ExactGram, maximise_evidence
-from ..tangent.curvature import gauss_newton_diagonal
+from ..tangent.curvature import MANY_OUTPUTS, gauss_newton_diagonal
 from ..tangent.gram import Gram
 
 # %% ../../nbs/fromp/01_gp.ipynb #82082027
@@ -56,7 +56,8 @@ class ExactNormal(gpytorch.distributions.MultitaskMultivariateNormal):
     def rsample(self, sample_shape: Any = (), base_samples: Tensor | None = None) -> Tensor:
         if base_samples is None:
             base_samples = torch.randn(*sample_shape, *self.mean.shape, dtype=self.mean.dtype, device=self.mean.device)
-        return self.mean + (base_samples.flatten(-2) @ self._root.T).view(base_samples.shape)
+        with torch.autocast(self.mean.device.type, enabled=False):
+            return self.mean + (base_samples.flatten(-2) @ self._root.T).view(base_samples.shape)
 
     def log_prob(self, value: Tensor) -> Tensor:
         with gpytorch.settings.fast_computations(False, False, False):
@@ -104,6 +105,7 @@ def to_gp(
     classes: Classes = None,
     likelihood: str | Likelihood = "categorical",
     curvature: str = "diagonal",
+    exact_up_to: int = MANY_OUTPUTS,
 ) -> NetworkGP:
     """Turn a snapshot of a trained network into a Gaussian process, which gives its predictions error bars.
 
@@ -119,15 +121,16 @@ def to_gp(
         likelihood: What the outputs mean: "categorical", "gaussian", "bernoulli" or a `Likelihood`.
             With "evidence", "gaussian" has its noise chosen too, and `Gaussian(noise)` keeps yours.
         curvature: "diagonal" suits any size. "exact" is far more accurate, for a few thousand examples × outputs.
+        exact_up_to: The diagonal is exact for up to this many active outputs, and estimated by sampling above.
     """
     tuned, free_noise = prior_precision == "evidence", likelihood == "gaussian"
     prior = 1.0 if tuned else positive('prior_precision, unless it is "evidence",', prior_precision)
     exact = one_of("curvature", curvature, ("diagonal", "exact")) == "exact"
-    likelihood, examples, gain = as_likelihood(likelihood, classes), as_examples(data), 1.0
+    likelihood, examples, gain = as_likelihood(likelihood, classes), examples_for(model, data).typical(), 1.0
     if exact:
         gram: Any = ExactGram.of(model, examples, likelihood)
     else:
-        diagonal = gauss_newton_diagonal(model, examples, likelihood)
+        diagonal = gauss_newton_diagonal(model, examples, likelihood, whole_number("exact_up_to", exact_up_to, least=0))
     if tuned:
         spectrum = gram.eigenvalues if exact else torch.cat([h.flatten() for h in diagonal.values()])
         prior, gain = maximise_evidence(model, examples, likelihood, spectrum, free_noise, exact)

@@ -7,7 +7,9 @@ __all__ = ['TangentKernel']
 
 # %% ../../nbs/fromp/00_kernel.ipynb #44368283
 import math
+import warnings
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import gpytorch
@@ -36,6 +38,20 @@ def _as_sigma(covariance: Any, model: nn.Module) -> dict[str, Tensor] | None:
     if flat.shape not in ((), (size,)) or not (flat.isfinite() & (flat >= 0)).all():
         raise ValueError(f"covariance is Σ's diagonal: a finite number of at least 0, {size:,} of them, or a dict")
     return unflatten(flat.expand(size), parameters)
+
+# %% ../../nbs/fromp/00_kernel.ipynb #b0ccd018
+def _loaded(gram: Gram, state: dict[str, Tensor]) -> Gram:
+    "`gram` with the network and the covariance of a saved kernel."
+    saved = {key.removeprefix("network."): value for key, value in state.items() if key != "covariance"}
+    own = gram.model.state_dict()
+    if bad := [
+        key for key in {**own, **saved} if key not in own or key not in saved or own[key].shape != saved[key].shape
+    ]:
+        raise ValueError(f"this state is of a tangent kernel on another network: they differ in {bad[0]}")
+    sigma = _as_sigma(state.get("covariance"), gram.model)
+    changed = {key: value for key, value in saved.items() if not torch.equal(value.to(own[key]), own[key])}
+    gram.model.load_state_dict(changed, strict=False)  # frozen weights that are the same stay borrowed
+    return replace(gram, sigma=sigma)
 
 # %% ../../nbs/fromp/00_kernel.ipynb #7abd096d
 class TangentKernel(gpytorch.kernels.Kernel, internals.Carrier):
@@ -99,3 +115,16 @@ class TangentKernel(gpytorch.kernels.Kernel, internals.Carrier):
 
     def carried(self) -> nn.Module:
         return self.gram.model
+
+    def carried_state(self) -> dict[str, Tensor]:
+        state = {f"network.{name}": value for name, value in self.gram.model.state_dict().items()}
+        sigma = self.gram.sigma
+        return state | ({"covariance": torch.cat([s.flatten() for s in sigma.values()])} if sigma else {})
+
+    def load_carried(self, state: dict[str, Tensor]) -> None:
+        if not state:
+            warnings.warn(
+                "this state holds no network, so the tangent kernel keeps the one it was built on", stacklevel=2
+            )
+            return
+        self.gram, self._n_outputs = _loaded(self.gram, state), None

@@ -14,6 +14,7 @@ import sys
 import warnings
 from collections.abc import Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -22,13 +23,14 @@ import torch
 from ..core.checks import one_of
 from ..core.models import default_device
 from ..core.storage import write_json
+from ..data.load import BUILT_IN
 from ..ensemble import workers
 from . import protocols
 from .benchmark import PARTS, as_table, benchmark
-from .experiments import Experiment, compare, folder_for, plan
+from .experiments import Experiment, compare, data_of, folder_for, plan
 from .methods import parse_value
 from .options import EXPERIMENT_OPTIONS, METHOD_OPTIONS, make_parser
-from .sweep import sweep
+from .sweep import candidates, sweep
 from ..training.metrics import Result, summary
 from ..training.results import RESULTS_FORMAT, environment
 
@@ -42,6 +44,17 @@ def _pairs(flag: str, texts: Sequence[str]) -> dict[str, str]:
     if bad := [key for key, _, value in pairs if not value]:
         raise ValueError(f"{flag} takes name=value; got {bad[0]!r}")
     return {key: value for key, _, value in pairs}
+
+
+def _describe_data(args: argparse.Namespace, experiments: list[Experiment]) -> None:
+    "Say what was taken from each of the user's files."
+    own = [
+        e for e in experiments if e.data not in BUILT_IN and not (workers.in_a_group() and torch.distributed.get_rank())
+    ]
+    for line in dict.fromkeys(
+        f"{e.data}: {data_of(replace(e, validation=0.0), e.data, args.data_root)!r}" for e in own
+    ):
+        print(line)
 
 
 def _report(results: list[Result], out: Path, data: str = "results.json", figure: str = "accuracy.png") -> None:
@@ -60,7 +73,8 @@ def _compare(args: argparse.Namespace, experiments: list[Experiment], **about: s
 
 
 def _run(args: argparse.Namespace) -> None:
-    _compare(args, plan(args.method or ["nte"], _settings(args)))
+    _describe_data(args, experiments := plan(args.method or ["nte"], _settings(args)))
+    _compare(args, experiments)
 
 
 def _reproduce(args: argparse.Namespace) -> None:
@@ -75,6 +89,7 @@ def _reproduce(args: argparse.Namespace) -> None:
 def _sweep(args: argparse.Namespace) -> None:
     grid = {k.replace("-", "_"): [*map(parse_value, v.split(","))] for k, v in _pairs("--grid", args.grid).items()}
     own = {key: getattr(args, key) for key in "seeds orders out jobs threads retries slurm data_root device".split()}
+    _describe_data(args, [e for group in candidates(args.method or ["nte"], _settings(args), grid) for e in group])
     done = sweep(args.method or ["nte"], grid, sbatch=_pairs("--sbatch", args.sbatch), **own, **_settings(args))
     if done.validation:
         print("On the validation split:")

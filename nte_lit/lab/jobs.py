@@ -8,6 +8,7 @@ __all__ = ['WORKER', 'luggage', 'work', 'Local', 'Slurm', 'run_jobs']
 # %% ../../nbs/lab/03_jobs.ipynb #9e5cf54f
 import os
 import pickle
+import re
 import subprocess
 import sys
 import time
@@ -78,7 +79,14 @@ class Local:
 class Slurm:
     "Submits each job through submitit. `squeue` tells which are alive, since `sacct` needs accounting storage."
 
-    def __init__(self, slots: int, threads: int, options: Mapping[str, Any]) -> None:
+    def __init__(self, slots: int, threads: int, options: Mapping[str, Any], out: Path) -> None:
+        for name, value in options.items():  # each becomes a line of a shell script
+            if not re.fullmatch(r"[A-Za-z][\w-]*", name, re.ASCII) or not str(value).isprintable():
+                raise ValueError(
+                    f"an sbatch option needs a plain name, and a value on one line; got {name!r}={value!r}"
+                )
+        if not (path := str(out.resolve())).isprintable() or set(path) & set("%\\"):
+            raise ValueError(f"Slurm reads %, a backslash or a line break in a folder's name as its own: {path!r}")
         try:
             import submitit
         except ImportError:

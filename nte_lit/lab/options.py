@@ -20,9 +20,18 @@ from .protocols import PROTOCOLS
 Option = tuple[Any, str, str]  # the type, what it means, and an example value
 
 EXPERIMENT_OPTIONS: dict[str, Option] = {
-    "data": (str, "digits, mnist, fashion-mnist, cifar10, cifar100, an .npz, a CSV or an image folder", "mnist"),
+    "data": (str, "digits, mnist, fashion-mnist, cifar10, cifar100, an .npz, a table or an image folder", "mnist"),
     "normalize": (str, "standard, channel, unit or none", "unit"),
-    "label": (str, "a CSV's target column; for gaussian or bernoulli, several with commas between", "species"),
+    "label": (
+        str,
+        "a table's target column, by name or number from 0; for gaussian or bernoulli, several with commas between",
+        "species",
+    ),
+    "features": (str, "the table's columns to learn from, with commas between, if not all", "age,height"),
+    "drop": (str, "the table's columns to leave out, with commas between", "name,0"),
+    "header": (str, "yes or no: whether the table has a row of names, if that is in doubt", "no"),
+    "encoding": (str, "of a CSV file, if it is none of UTF-8, UTF-16 and Windows-1252", "cp1250"),
+    "decimal": (str, "a table's decimal mark, a point or a comma; the other then separates thousands", ","),
     "likelihood": (
         str,
         "what the targets are: categorical, gaussian (regression) or bernoulli (several labels)",

@@ -157,8 +157,9 @@ def sweep(
         settings: The command's other options, such as data="mnist", tasks=3, likelihood="gaussian" or lr=0.01.
     """
     settings = {key: _plain(value) for key, value in settings.items()}
-    if isinstance(settings.get("label"), (list, tuple)):
-        settings["label"] = ",".join(settings["label"])
+    for key in ("label", "features", "drop"):
+        if isinstance(settings.get(key), (list, tuple)):
+            settings[key] = ",".join(map(str, settings[key]))
     axes = {key: [*map(_plain, values)] for key, values in (grid or {}).items() if np.iterable(values)}
     if empty := [key for key, values in (grid or {}).items() if isinstance(values, str) or not axes.get(key)]:
         raise ValueError(f"the grid needs a list of values for {empty[0]}")
@@ -167,8 +168,8 @@ def sweep(
     everything, threads = [e for group in groups for e in group], whole_number("threads", threads)
     cores = max(1, torch.get_num_threads() // threads)
     jobs = (100 if slurm else cores) if jobs is None else whole_number("jobs", jobs)
-    executor = Slurm(jobs, threads, sbatch or {}) if slurm else Local(jobs)
     folder, retries = Path(out or folder_for("sweep", everything)), whole_number("retries", retries, least=0)
+    executor = Slurm(jobs, threads, sbatch or {}, folder) if slurm else Local(jobs)
     context = {"root": root, "device": _plain(device), "threads": threads}
     finish = partial(run_jobs, out=folder, executor=executor, retries=retries, **context)
 

@@ -13,10 +13,11 @@ from torch import Tensor, nn
 
 from ..core.batches import Classes, require_finite
 from ..core.checks import one_of, whole_number
-from ..core.examples import Collated, Examples, View, as_examples
+from ..core.examples import Examples, Sampled, as_examples
 from ..core.likelihood import Likelihood, as_likelihood
 from ..core.models import evaluate
 from ..core.seeds import generator
+from ..core.task_ids import examples_for
 
 # %% ../../nbs/memory/00_choosing.ipynb #f6c9bc50
 def balanced_top(scores: Tensor, labels: Tensor, n: int) -> Tensor:
@@ -70,6 +71,12 @@ def memorable_points(
         likelihood: What the outputs mean: "categorical", "gaussian", "bernoulli" or a `Likelihood`.
     """
     examples, likelihood = as_examples(data), as_likelihood(likelihood, classes)
-    index = choose(model, examples, whole_number("n", n), one_of("select", select, SELECTIONS), likelihood, seed)
-    sampled = examples is not data and isinstance(examples, View) and isinstance(examples.base, Collated)
-    return examples.index[index] if sampled else index  # type: ignore[attr-defined]
+    index = choose(
+        model,
+        examples_for(model, examples),
+        whole_number("n", n),
+        one_of("select", select, SELECTIONS),
+        likelihood,
+        seed,
+    )
+    return examples.draws.support[index] if examples is not data and isinstance(examples, Sampled) else index

@@ -13,12 +13,11 @@ import torch
 from torch import Tensor
 
 from ..core.checks import one_of, whole_number
-from ..core.descent import Descent
 from ..core.examples import Examples
 from ..core.likelihood import Likelihood
 from ..core.seeds import derive_seed
 from .choosing import SELECTIONS, choose
-from .keeping import Memory, recall, remember, sample
+from .keeping import Memory, Remembering, recall, remember, sample
 
 # %% ../../nbs/memory/02_rehearsal.ipynb #ca787973
 def target_error(f: Tensor, points: dict[str, Any], likelihood: Likelihood) -> Tensor:
@@ -31,7 +30,7 @@ def output_error(f: Tensor, points: dict[str, Any], likelihood: Likelihood) -> T
     return torch.where(points["mask"], f - points["logits"], 0).square().sum(1) / points["mask"].sum(1)
 
 # %% ../../nbs/memory/02_rehearsal.ipynb #0ef288d5
-class Rehearsing(Descent):
+class Rehearsing(Remembering):
     "A learner that keeps `n_memory` points of each task, and draws `memory_batch` of them for each step."
 
     _setting_names: tuple[str, ...] = ("n_memory", "select", "memory_batch", "seed")
@@ -49,13 +48,13 @@ class Rehearsing(Descent):
 
     def _rehearse(self, error: Callable[..., Tensor], draw: int) -> Tensor | float:
         "The mean error on points drawn for this step."
-        drawn = sample(self._memory, self.memory_batch, derive_seed(self.seed, self.steps, draw))
+        drawn = map(self._present, sample(self._memory, self.memory_batch, derive_seed(self.seed, self.steps, draw)))
         errors = [error(recall(self.model, points, self.likelihood), points, self.likelihood) for points in drawn]
         return torch.cat(errors).mean() if errors else 0.0
 
     def _consolidated(self, examples: Examples, likelihood: Likelihood) -> dict[str, Any]:
-        memory, seed = self._memory, derive_seed(self.seed, self._n_tasks)
+        memory, seed = self._grown(likelihood), derive_seed(self.seed, self._n_tasks)
         if self.n_memory:
             index = choose(self.model, examples, self.n_memory, self.select, likelihood, seed)
             memory = remember(memory, self.model, examples, index, likelihood)
-        return {"_memory": memory, "_n_tasks": self._n_tasks + 1}
+        return {"_memory": memory, "_n_tasks": self._n_tasks + 1, "_announced": [], "_unannounced": False}

@@ -6,19 +6,19 @@
 __all__ = ['EWC', 'SI']
 
 # %% ../../nbs/methods/01_anchored.ipynb #597a920e
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
 from ..core.batches import Inputs
-from ..core.checks import positive
+from ..core.checks import positive, whole_number
 from ..core.descent import Descent
 from ..core.examples import Examples
 from ..core.likelihood import Likelihood
 from ..core.optimisers import OptimizerFactory
-from ..tangent.curvature import gauss_newton_diagonal
+from ..tangent.curvature import MANY_OUTPUTS, gauss_newton_diagonal, require_gradients
 from ..tangent.watch import BackwardWatch
 
 # %% ../../nbs/methods/01_anchored.ipynb #116c3878
@@ -47,9 +47,10 @@ class EWC(_Anchored):
         strength: The weight of the pull towards the weights of past tasks.
         optimizer: A function from parameters to a torch optimiser, called for each task. The default is Adam at 0.001.
         likelihood: What the outputs mean: "categorical", "gaussian", "bernoulli" or a `Likelihood`.
+        exact_up_to: The curvature is exact for up to this many active outputs, and estimated by sampling above.
     """
 
-    _setting_names = ("strength",)
+    _setting_names = ("strength", "exact_up_to")
 
     def __init__(
         self,
@@ -57,13 +58,18 @@ class EWC(_Anchored):
         strength: float = 30.0,
         optimizer: OptimizerFactory | None = None,
         likelihood: str | Likelihood = "categorical",
+        exact_up_to: int = MANY_OUTPUTS,
     ) -> None:
         super().__init__(model, optimizer, likelihood=likelihood)
         self._start_anchor(strength)
+        self.exact_up_to = whole_number("exact_up_to", exact_up_to, least=0)
+
+    def _foresee(self, stream: Sequence[tuple[Examples, Likelihood]]) -> None:
+        require_gradients(self.model, stream)
 
     def _consolidated(self, examples: Examples, likelihood: Likelihood) -> dict[str, Any]:
         weights, importance, anchor = self._weights(), {}, {}
-        for name, summed in gauss_newton_diagonal(self.model, examples, likelihood).items():
+        for name, summed in gauss_newton_diagonal(self.model, examples, likelihood, self.exact_up_to).items():
             importance[name] = self._importance.get(name, 0) + (new := summed / (2 * len(examples)))
             share = (new / importance[name]).nan_to_num(1)
             anchor[name] = self._anchor.get(name, weights[name]).lerp(weights[name], share)

@@ -6,18 +6,27 @@
 __all__ = ['pull', 'KFR']
 
 # %% ../../nbs/methods/04_kfr.ipynb #2357681d
+import warnings
+from collections.abc import Sequence
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
-from ..core.checks import one_of, positive, require_memory
+from ..core.checks import one_of, positive, require_memory, whole_number
 from ..core.descent import quadratic
 from ..core.examples import Examples
 from ..core.likelihood import Likelihood
+from ..core.models import precision_of, trainable
 from ..core.optimisers import OptimizerFactory
 from ..memory.rehearsal import Rehearsing, output_error
-from ..tangent.curvature import Kronecker, gauss_newton_diagonal, kronecker_factors
+from nte_lit.tangent.curvature import (
+    MANY_OUTPUTS,
+    Kronecker,
+    gauss_newton_diagonal,
+    kronecker_factors,
+    require_gradients,
+)
 from ..tangent.gradients import full_precision
 
 # %% ../../nbs/methods/04_kfr.ipynb #49747e0c
@@ -32,6 +41,14 @@ def pull(change: dict[str, Tensor], layers: dict[str, dict[str, Any]], diagonal:
     return torch.stack(terms).sum() if terms else 0.0
 
 # %% ../../nbs/methods/04_kfr.ipynb #f22c3fdf
+def _boundary_bytes(model: nn.Module) -> int:
+    "About what a boundary allocates: new and merged factors, the anchor, and one pass of 1,024 examples."
+    weights = [m.weight for m in model.modules() if isinstance(m, nn.Linear) and m.weight.requires_grad]
+    factors, units = [size**2 for weight in weights for size in weight.shape], sum(map(len, weights))
+    entries = 2 * sum(factors) + max(factors, default=0) + sum(p.numel() for p in trainable(model).values())
+    return precision_of(weights).itemsize * (entries + 6 * min(2**22, 1024 * units))
+
+
 def _merged(old: dict[str, Any] | None, new: Kronecker) -> dict[str, Any]:
     A, G, t = (old["inputs"], old["outputs"], old["n_tasks"] + 1) if old else (0, 0, 1)
     names = old["names"] if old else new.names
@@ -52,9 +69,10 @@ class KFR(Rehearsing):
         optimizer: A function from parameters to a torch optimiser, called for each task. The default is Adam at 0.001.
         seed: Of the points that are kept and drawn.
         likelihood: What the outputs mean: "categorical", "gaussian", "bernoulli" or a `Likelihood`.
+        exact_up_to: The curvature is exact for up to this many active outputs, and estimated by sampling above.
     """
 
-    _setting_names = (*Rehearsing._setting_names, "tau", "strength", "curvature")
+    _setting_names = (*Rehearsing._setting_names, "tau", "strength", "curvature", "exact_up_to")
     _state_names = (*Rehearsing._state_names, "_anchor", "_layers", "_diagonal")
 
     def __init__(
@@ -69,16 +87,20 @@ class KFR(Rehearsing):
         optimizer: OptimizerFactory | None = None,
         seed: int = 0,
         likelihood: str | Likelihood = "categorical",
+        exact_up_to: int = MANY_OUTPUTS,
     ) -> None:
         super().__init__(model, optimizer, likelihood=likelihood)
         self._start_memory(n_memory, select, memory_batch, seed)
         self.tau, self.strength = positive("tau", tau, or_zero=True), positive("strength", strength, or_zero=True)
         self.curvature = one_of("curvature", curvature, ("kronecker", "diagonal"))
         self._anchor, self._layers, self._diagonal = dict[str, Tensor](), dict[str, Any](), dict[str, Tensor]()
-        if self.curvature == "kronecker":
-            weights = [m.weight for m in model.modules() if isinstance(m, nn.Linear) and m.weight.requires_grad]
-            entries = sum(size**2 for weight in weights for size in weight.shape)
-            require_memory(16 * entries, "the Kronecker factors", 'Use curvature="diagonal".', self._device)
+        self.exact_up_to = whole_number("exact_up_to", exact_up_to, least=0)
+        if self.curvature == "kronecker" and self.strength:
+            require_memory(_boundary_bytes(model), "the Kronecker factors", 'Use curvature="diagonal".', self._device)
+
+    def _foresee(self, stream: Sequence[tuple[Examples, Likelihood]]) -> None:
+        if self.strength:
+            require_gradients(self.model, stream)
 
     def _penalty(self) -> Tensor:
         matching = super()._penalty() + self.tau * self._rehearse(output_error, draw=0)
@@ -89,10 +111,16 @@ class KFR(Rehearsing):
         changes, diagonal = super()._consolidated(examples, likelihood), dict(self._diagonal)
         if not self.strength:
             return changes
-        factors = kronecker_factors(self.model, examples, likelihood) if self.curvature == "kronecker" else []
+        factors = self._factors(examples, likelihood) if self.curvature == "kronecker" else []
         if rest := self._parameters.keys() - {name for layer in factors for name in layer.names}:
-            summed = gauss_newton_diagonal(self.model, examples, likelihood)
+            summed = gauss_newton_diagonal(self.model, examples, likelihood, self.exact_up_to)
             diagonal |= {name: diagonal.get(name, 0) + h / len(examples) for name, h in summed.items() if name in rest}
         layers = self._layers | {new.names[0]: _merged(self._layers.get(new.names[0]), new) for new in factors}
         anchor = self._placed(self._parameters, self._precision)
         return changes | {"_anchor": anchor, "_layers": layers, "_diagonal": diagonal}
+
+    def _factors(self, examples: Examples, likelihood: Likelihood) -> list[Kronecker]:
+        if not (factors := kronecker_factors(self.model, examples, likelihood, self.exact_up_to)):
+            lack = "KFR found no linear layer with one row per example (TorchScript and checkpointing hide them)"
+            warnings.warn(f'{lack}, so its pull is diagonal; curvature="diagonal" asks for that', stacklevel=4)
+        return factors

@@ -6,10 +6,10 @@
 __all__ = ['WeightBelief', 'kl_divergence', 'VCL']
 
 # %% ../../nbs/methods/03_vcl.ipynb #d908ffdb
-import copy
 import math
 from collections.abc import Callable
 from functools import partial
+from operator import attrgetter
 from typing import Any
 
 import torch
@@ -20,10 +20,10 @@ from ..core.checks import positive, whole_number
 from ..core.commits import transaction
 from ..core.examples import Examples, as_examples
 from ..core.likelihood import Likelihood
-from ..core.models import evaluate, precision_of, trainable
+from ..core.models import infer, precision_of, trainable
 from ..core.optimisers import OptimizerFactory
 from ..core.seeds import derive_seed
-from ..core.snapshots import borrowed, snapshot
+from ..core.snapshots import borrowed, duplicate, snapshot
 from ..memory.rehearsal import Rehearsing, target_error
 
 # %% ../../nbs/methods/03_vcl.ipynb #2e159e8d
@@ -81,12 +81,13 @@ class VCL(Rehearsing):
         self.strength, self.initial_std = positive("strength", strength), positive("initial_std", initial_std)
         self.coreset_steps = whole_number("coreset_steps", coreset_steps, least=0)
         self.n_samples, start = whole_number("n_samples", n_samples), math.log(initial_std)
-        self._log_std = {n: torch.full_like(p, start, dtype=precision_of([p])) for n, p in trainable(model).items()}
+        self._log_std = {n: p.new_full(p.shape, start, dtype=precision_of([p])) for n, p in trainable(model).items()}
         self._prior, self._tuned, self._task_size = WeightBelief(), WeightBelief(), 0
         super().__init__(model, optimizer, likelihood=likelihood)
         self._start_memory(n_memory, "random", memory_batch, seed)
 
     def begin_task(self, data: Any, classes: Classes = None) -> None:
+        super().begin_task(data, classes)
         self._task_size = len(as_examples(data))
 
     def predict(self, x: Inputs, classes: Classes = None) -> Tensor:
@@ -96,8 +97,8 @@ class VCL(Rehearsing):
         with torch.no_grad():
             for draw in range(self.n_samples):
                 for name, noise in _noise(q, derive_seed(self.seed, "predict", draw)).items():
-                    network.get_parameter(name).copy_(q[name][0] + noise)
-                draws.append(self.likelihood.restricted(classes).predict(self.likelihood.read(evaluate(network, x))))
+                    attrgetter(name)(network).copy_(q[name][0] + noise)
+                draws.append(self.likelihood.restricted(classes).predict(self.likelihood.read(infer(network, x))))
         return torch.stack(draws).mean(0)
 
     def _posterior(self) -> WeightBelief:
@@ -131,7 +132,7 @@ class VCL(Rehearsing):
         changes = super()._consolidated(examples, likelihood)
         changes["_prior"] = self._placed(self._posterior(), self._precision)
         if memory := changes["_memory"]:  # the coreset refines a copy, so the next task's prior does not count it twice
-            twin = copy.deepcopy(self, borrowed(self.model) | {id(self._memory): memory})
+            twin = duplicate(self, self.model, borrowed(self.model) | {id(self._memory): memory})
             vars(twin).update(changes, _task_size=sum(len(group["y"]) for group in memory), rate_scale=1.0)
             twin._reset_optimizer()
             for twin.steps in range(self.steps + 1, self.steps + 1 + self.coreset_steps):

@@ -19,9 +19,11 @@ from ..core.checks import positive
 from ..core.likelihood import Gaussian, Likelihood, as_likelihood
 from ..core.models import in_eval, outputs_of, to_model, trainable
 from ..core.snapshots import check_loan, snapshot
-from .curvature import jacobian, traces
-from .fallback import outputs_at, transformable
-from .gradients import along, full_precision, total
+from ..core.wrappers import Wrapper, parameters_of_forward
+from .curvature import traces
+from .fallback import by_backward, outputs_at, transformable
+from .gradients import full_precision, total
+from .head import changes_along, head_of
 from .independence import depends_on_batch
 
 # %% ../../nbs/tangent/09_linearize.ipynb #91860531
@@ -45,9 +47,8 @@ def _reverse_mode(model: nn.Module, direction: dict[str, Tensor], x: Inputs) -> 
     logits, changes = [], []
     for trace in traces(model, x, Gaussian()):  # which reads the outputs as they are
         with full_precision(trace.device):
-            columns = [total(along(g, direction), trace.outputs[:, 0]) for g in jacobian(trace, "output")]
+            changes.append(total(changes_along(trace, "output", direction, head_of(trace)), trace.outputs))
         logits.append(trace.outputs)
-        changes.append(torch.stack(columns, dim=1))
     return torch.cat(logits), torch.cat(changes)
 
 
@@ -68,10 +69,19 @@ def tangent_outputs(model: nn.Module, direction: dict[str, Tensor], x: Inputs) -
     return (precise and _try_forward_mode(model, direction, x)) or _reverse_mode(model, direction, x)
 
 # %% ../../nbs/tangent/09_linearize.ipynb #c692ad06
-def _gathered(args: tuple, kwargs: dict[str, Any]) -> Inputs:
+def _gathered(model: nn.Module, args: tuple, kwargs: dict[str, Any]) -> Inputs:
     if args and kwargs:
-        raise TypeError("pass this model's inputs all by position or all by name")
+        names = [p.name for p in parameters_of_forward(model).values() if p.kind < p.VAR_POSITIONAL]
+        if len(names) < len(args):
+            raise TypeError("pass this model's inputs all by position or all by name")
+        return dict(zip(names, args)) | kwargs
     return kwargs or (args[0] if len(args) == 1 else args)
+
+
+def _frozen_copy(model: nn.Module) -> nn.Module:
+    for p in (twin := snapshot(model)).parameters():  # TorchScript has no requires_grad_
+        p.requires_grad_(False)
+    return twin
 
 
 class _InReverse(torch.autograd.Function):
@@ -86,23 +96,22 @@ class _InReverse(torch.autograd.Function):
     def backward(context: Any, cotangent: Any) -> Any:
         with torch.enable_grad(), in_eval(context.seed.modules()):
             logits = outputs_of(context.seed, context.x)
-            weights = [*trainable(context.seed).values()]
-            return None, None, *torch.autograd.grad(logits, weights, cotangent, allow_unused=True)
+            return None, None, *by_backward(logits, [*trainable(context.seed).values()], cotangent)
 
 # %% ../../nbs/tangent/09_linearize.ipynb #6a72e091
-class Linearized(nn.Module):
+class Linearized(Wrapper):
     "f(W⁰) + J(W⁰)·(W − W⁰). `model` holds W, and `seed` is a frozen copy at W⁰."
 
     def __init__(self, model: nn.Module, likelihood: Likelihood) -> None:
         super().__init__()
         self.names, self.likelihood = list(trainable(model)), likelihood
-        self.model, self.seed = snapshot(model), snapshot(model).requires_grad_(False)
+        self.model, self.seed = snapshot(model), _frozen_copy(model)
         self._has_forward_mode: bool | None = None
 
     def forward(self, *args: Any, **kwargs: Any) -> Tensor:
         check_loan(self.model)  # which is never called itself
         check_loan(self.seed)  # which is called only inside a transform, where it cannot take a copy
-        x, at = _gathered(args, kwargs), {name: attrgetter(name)(self.seed).detach() for name in self.names}
+        x, at = _gathered(self.model, args, kwargs), {name: attrgetter(name)(self.seed).detach() for name in self.names}
         delta = {name: attrgetter(name)(self.model) - at[name] for name in self.names}
         if self._has_forward_mode is None:
             self._has_forward_mode = _try_forward_mode(self._thawed(), delta, map_tensors(Tensor.detach, x)) is not None
@@ -111,9 +120,9 @@ class Linearized(nn.Module):
         return self.likelihood.read(_InReverse.apply(self._thawed(), x, *delta.values()))
 
     def _thawed(self) -> nn.Module:
-        twin = snapshot(self.seed, {name: self.seed.get_parameter(name) for name in self.names})
+        twin = snapshot(self.seed, {name: attrgetter(name)(self.seed) for name in self.names})
         for name in self.names:
-            twin.get_parameter(name).requires_grad_()
+            attrgetter(name)(twin).requires_grad_()
         return twin
 
 
@@ -127,16 +136,16 @@ def linearize(model: nn.Module, likelihood: str | Likelihood = "categorical") ->
     return Linearized(model, as_likelihood(likelihood))
 
 # %% ../../nbs/tangent/09_linearize.ipynb #eb03de36
-class Scaled(nn.Module):
+class Scaled(Wrapper):
     "α·(f(W) − f(W⁰)). `model` holds W, and `seed` is a frozen copy at W⁰."
 
     def __init__(self, model: nn.Module, alpha: float, likelihood: Likelihood) -> None:
         super().__init__()
         self.alpha, self.likelihood = positive("alpha", alpha), likelihood
-        self.model, self.seed = snapshot(model), snapshot(model).requires_grad_(False)
+        self.model, self.seed = snapshot(model), _frozen_copy(model)
 
     def forward(self, *args: Any, **kwargs: Any) -> Tensor:
-        x, device = _gathered(args, kwargs), next(self.model.parameters()).device
+        x, device = _gathered(self.model, args, kwargs), next(self.model.parameters()).device
         with torch.random.fork_rng([device] if device.type == "cuda" else []):  # both passes drop the same units
             initial = outputs_of(self.seed, x)
         return self.likelihood.read(self.alpha * (outputs_of(self.model, x) - initial))

@@ -32,7 +32,10 @@ def loop_jacobian(model: nn.Module, x: Inputs, likelihood: Likelihood = CATEGORI
     for k in range(count(x)):
         f = likelihood.read(outputs_of(model, to_model(take(x, [k]), model)))[0]
         for f_c in f:
-            found = torch.autograd.grad(f_c, parameters, retain_graph=True, materialize_grads=True)
+            for p in parameters:
+                p.grad = None
+            f_c.backward(retain_graph=True)
+            found = [torch.zeros_like(p) if p.grad is None else p.grad for p in parameters]
             rows.append(torch.cat([gradient.to_dense().flatten() for gradient in found]))
         logits.append(f.detach())
     return torch.stack(logits), torch.stack(rows).view(len(logits), len(f), -1)

@@ -6,14 +6,15 @@
 __all__ = ['Claim', 'RULES', 'READS', 'Use', 'outer_product', 'row_sum', 'Tap', 'Recorder']
 
 # %% ../../nbs/tangent/02_rules.ipynb #2a2a3e52
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import torch
 import torch.nn.functional as F
-from torch import Tensor
+from torch import Tensor, nn
 from torch.autograd.graph import GradientEdge, get_gradient_edge
 from torch.nn import grad
 from torch.overrides import TorchFunctionMode
@@ -187,10 +188,37 @@ class Recorder(TorchFunctionMode):
         self.names = {id(p): name for name, p in parameters.items()}
         self.taps: list[Tap] = []
         self.reads_data = False  # whether Python code looked at a value, and so may have branched on it
+        self.hidden: set[str] = set()  # the parameters used inside a custom autograd function, out of the graph's sight
+        self.last_linear: tuple[Any, Sequence[Any], int] | None = None  # its node, arguments, and input's version
 
     def __torch_function__(self, func: Any, types: Any, args: Sequence = (), kwargs: dict | None = None) -> Any:
         kwargs = kwargs or {}
         self.reads_data |= func in READS
+        if not torch.is_grad_enabled() and internals.inside_a_function():
+            given = (a for arg in (*args, *kwargs.values()) for a in (arg if isinstance(arg, (list, tuple)) else [arg]))
+            self.hidden |= {self.names[id(a)] for a in given if id(a) in self.names}
+        out = self._run(func, args, kwargs)
+        if func is F.linear and not kwargs:
+            self.last_linear = out.grad_fn, args, internals.writes_to(args[0])
+        return out
+
+    @contextmanager
+    def away_from(self, modules: Iterable[nn.Module]) -> Iterator[None]:
+        "For a while, do not watch inside these modules."
+
+        def leave(*_: Any) -> None:
+            self.__exit__(None, None, None)
+
+        def come_back(*_: Any) -> None:
+            self.__enter__()
+
+        with ExitStack() as stack:
+            for module in modules:
+                stack.enter_context(module.register_forward_pre_hook(leave))
+                stack.enter_context(module.register_forward_hook(come_back, always_call=True))
+            yield
+
+    def _run(self, func: Any, args: Sequence, kwargs: dict) -> Any:
         if func not in RULES or not torch.is_grad_enabled() or not self._is_plain_use(args, kwargs):
             return func(*args, **kwargs)
         row_axes, uses = RULES[func](*args, **kwargs) or (0, [])

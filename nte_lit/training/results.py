@@ -20,6 +20,7 @@ from typing import Any
 
 import torch
 
+from ..core.checks import readable
 from ..core.storage import write_json
 from .metrics import Result, forward_transfers
 
@@ -58,7 +59,7 @@ def read_json(path: Path) -> dict[str, Any]:
     try:
         content = json.loads(path.read_text(encoding="utf-8"))
         newer = content["format"] > RESULTS_FORMAT
-    except (ValueError, KeyError, TypeError):
+    except (ValueError, KeyError, TypeError, RecursionError):
         raise ValueError(f"{path} is damaged, or was not written by nte_lit; choose another folder") from None
     if newer:
         raise ValueError(f"{path} has format {content['format']}, newer than {RESULTS_FORMAT}; upgrade nte_lit")
@@ -68,13 +69,27 @@ def read_json(path: Path) -> dict[str, Any]:
 def provenance(path: str | Path) -> str:
     "The command, commits and hardware behind a stored results.json."
     content = read_json(Path(path))
-    places = [run["environment"] for run in content["runs"]]
-    commits = ", ".join(dict.fromkeys(str(place["versions"]["commit"]) for place in places))
-    machines = ", ".join(dict.fromkeys(f"{place['hardware']} × {place['threads']} thread(s)" for place in places))
-    line = f"{content['command']}: commit {commits}; {machines}"
+    with readable(path):
+        places = [run["environment"] for run in content["runs"]]
+        commits = ", ".join(dict.fromkeys(str(place["versions"]["commit"]) for place in places))
+        machines = ", ".join(dict.fromkeys(f"{place['hardware']} × {place['threads']} thread(s)" for place in places))
+        line = f"{content['command']}: commit {commits}; {machines}"
     return textwrap.fill(line, 110, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False)
+
+
+def _is_sound(run: Result) -> bool:
+    kinds: dict[str, Any] = {"method": str, "metric": str, "seed": int, "stored_bytes": int, "seconds": (int, float)}
+    kinds |= {"losses": list, "laziness": list, "settings": dict, "environment": dict}
+    table = run.accuracy.ndim == 2 and 0 < len(run.accuracy) <= run.accuracy.shape[1]
+    alike = run.rmse is None or run.rmse.shape == run.accuracy.shape
+    return table and alike and all(isinstance(getattr(run, name), kind) for name, kind in kinds.items())
 
 
 def read_results(path: str | Path) -> list[Result]:
     "The runs in a results.json."
-    return [Result.from_dict(entry) for entry in read_json(Path(path))["runs"]]
+    content = read_json(Path(path))
+    with readable(path):
+        results = [Result.from_dict(entry) for entry in content["runs"]]
+    if not all(map(_is_sound, results)):
+        raise ValueError(f"{path} is damaged: a run lacks a table of scores, or has an entry of the wrong type")
+    return results
