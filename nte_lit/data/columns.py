@@ -45,7 +45,7 @@ def _position(key: str | int, sheet: Sheet, argument: str) -> int:
 
 # %% ../../nbs/data/06_columns.ipynb #6f3b9671
 def _has_few_values(column: Column) -> bool:
-    return 1 < column.cells.nunique() <= max(20, len(column.cells) / 4)
+    return 1 < column.cells.nunique() <= max(min(20, len(column.cells) / 2), len(column.cells) / 4)
 
 
 def _guess_label(sheet: Sheet, free: list[int]) -> tuple[int, list[str]]:

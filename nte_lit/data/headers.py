@@ -54,6 +54,9 @@ def _numbers_columns(row: list[str]) -> bool:
 def _is_named_header(line: int, rows: FirstRows, named: list[int], first: bool) -> bool:
     "For a row that has wanted names at `named`. It is `first` if no row above it is as wide."
     row, alike = rows[line], _alike(line, rows)
+    titles_above = not any(looks_numeric(cell) for n, other in rows.items() if n < line for cell in other)
+    if titles_above and any(len(row[i]) > 1 and not (alike[i] or looks_numeric(row[i])) for i in named):
+        return True
     if any(_holds_numbers(column) and not fits for column, fits in zip(_other_cells(line, rows), alike)):
         return first or not any(map(looks_numeric, row))  # a word above numbers; among numbers it is a bad cell
     if all(looks_numeric(row[i]) for i in named):  # a column's number, unless there is no such column

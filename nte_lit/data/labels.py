@@ -8,6 +8,7 @@ __all__ = ['MISSING', 'case_doubts', 'number_labels', 'untrained_doubts', 'real_
 # %% ../../nbs/data/09_labels.ipynb #8d188d76
 import math
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Collection
 
@@ -22,10 +23,14 @@ from .arrays import few
 MISSING = {"", "na", "n/a", "nan", "<na>", "null", "?", "#n/a", "missing"}
 
 
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFKC", str(name)).casefold().rstrip(".")
+
+
 def case_doubts(names: Collection[str] | np.ndarray, what: str = "the labels") -> list[str]:
-    folded = Counter(str(name).casefold() for name in names)
-    twins = [name for name in names if folded[str(name).casefold()] > 1]
-    return [f"{what} {few(twins)} differ only by case, and are kept apart"] * bool(twins)
+    counts = Counter(map(_folded, names))
+    twins = [name for name in names if counts[_folded(name)] > 1 and math.isnan(_value(str(name)))]
+    return [f"{what} {few(twins)} differ only by case or a mark, and are kept apart"] * bool(twins)
 
 
 def _value(text: str) -> float:

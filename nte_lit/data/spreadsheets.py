@@ -22,7 +22,7 @@ from bs4 import UnicodeDammit
 
 from ..core.checks import require_memory
 from .arrays import few
-from .cells import Column, as_number, tidy
+from .cells import Column, as_number, looks_numeric, tidy
 from .headers import FirstRows, first_full_row, is_header, named_header
 
 # %% ../../nbs/data/03_spreadsheets.ipynb #3935fbea
@@ -58,7 +58,13 @@ def _locate(rows: FirstRows, wanted: Collection[str], header: bool | None) -> tu
     if not rows:
         raise ValueError("it holds no rows")
     if header is not False and (line := named_header(rows, wanted)):
-        return line, True, []
+        rivals = [
+            n for n, row in rows.items() if n < line and _width(row) >= _width(rows[line]) and all(row[: _width(row)])
+        ]
+        doubt = (
+            f"line {line} ({few(filter(None, rows[line]))}) is taken for the header, and the lines above it for titles"
+        )
+        return line, True, [doubt] * bool(rivals and any(map(looks_numeric, rows[line])))
     line = first_full_row(rows)
     named, unsure = is_header(line, rows) if header is None else (header, False)
     taken = f"line {line} ({few(filter(None, rows[line]))}) is taken for {'the header' if named else 'data'}"
@@ -115,7 +121,8 @@ def read_text(
     path: Path, wanted: Collection[str], header: bool | None, encoding: str | None, decimal: str | None
 ) -> Sheet:
     require_memory(5 * path.stat().st_size, str(path), TOO_LARGE)
-    content = path.read_bytes()
+    if not (content := path.read_bytes()):
+        raise ValueError("it is empty")
     text = (
         content.decode(encoding)
         if encoding
@@ -139,7 +146,7 @@ def read_text(
     ]
     texts = labels if delimiter == "," and decimal != "," else range(width)
     n_cells = content.count(delimiter.encode()) + 9 * content.count(b"\n")
-    require_memory(3 * len(content) + n_cells * (24 if texts is labels else 60), str(path), TOO_LARGE)
+    require_memory((3 if texts is labels else 8) * len(content) + 24 * n_cells, str(path), TOO_LARGE)
     body = _parse(content, delimiter, width, line - (not named), dtype=dict.fromkeys(texts, object))
     return Sheet(_columns(body, rows[line], named, "line"), delimiter, named, doubts)
 

@@ -91,7 +91,7 @@ def _empty_sums(model: nn.Module, joint: bool) -> dict[str, Tensor]:
         if joint and p.ndim == 2 and id(p) not in tables:
             shapes |= {f"inputs/{name}": (p.shape[1],) * 2, f"outputs/{name}": (p.shape[0],) * 2}
     advice = 'Use a narrower model, or weighting="independent".'
-    require_memory(24 * sum(map(math.prod, shapes.values())), "two-signed evidence", advice, p.device)
+    require_memory(30 * sum(map(math.prod, shapes.values())), "two-signed evidence", advice, p.device)
     return {key: p.new_zeros(shape, dtype=torch.float64) for key, shape in shapes.items()}
 
 # %% ../../nbs/ensemble/04_two_signed.ipynb #3b881c53

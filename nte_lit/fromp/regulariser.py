@@ -23,7 +23,7 @@ from ..core.optimisers import OptimizerFactory
 from ..core.seeds import derive_seed
 from ..memory.choosing import SELECTIONS, choose
 from ..memory.keeping import Memory, Remembering, recall, remember
-from ..tangent.curvature import MANY_OUTPUTS, gauss_newton_diagonal, require_gradients
+from ..tangent.curvature import MANY_OUTPUTS, gauss_newton_diagonal, pass_bytes, require_gradients
 from ..tangent.gradients import full_precision
 from ..tangent.gram import Gram
 
@@ -69,7 +69,7 @@ def _require_room(tasks: list[dict[str, Any]], model: nn.Module, p: Tensor) -> N
     counts, size = [len(task["classes"] or p[0]) for task in tasks], max(task["size"] for task in tasks)
     entries = (sum(counts) + max(counts)) * size**2 + 3 * sum(w.numel() for w in trainable(model).values())
     working = max(32 * max(size**2, min(GROUP, max(counts) * size**2)), min(2**26, 2**11 * size * max(counts)))
-    advice = 'Lower n_memory, or use kernel="identity".'
+    working, advice = working + pass_bytes(model), 'Lower n_memory, or use kernel="identity".'
     require_memory(entries * p.itemsize + working, f"{sum(counts):,} kernels on {size:,} points", advice, p.device)
 
 # %% ../../nbs/fromp/03_regulariser.ipynb #4c2bc1af

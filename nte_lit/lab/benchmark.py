@@ -21,14 +21,17 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
-from ..core.batches import tensors_in
+from ..core.batches import take, tensors_in
+from ..core.checks import ESTIMATES
 from ..core.examples import InMemory
 from ..core.models import trainable
 from ..core.seeds import seeded
 from ..core.tables import Table
+from ..ensemble.laziness import laziness
 from ..ensemble.update import NTE
 from ..fromp.regulariser import FROMP
 from .models import cnn, mlp
+from ..methods.kfr import KFR
 from ..tangent import internals
 from ..tangent.curvature import gauss_newton_diagonal
 from ..tangent.fallback import vmap_gradients
@@ -140,6 +143,24 @@ def jacobian_kernels(model: nn.Module, x: Tensor, sigma: dict[str, Tensor]) -> T
         kernels.append(torch.stack(parts).sum(0))
     return torch.stack(kernels)
 
+# %% ../../nbs/lab/06_benchmark.ipynb #60f14970
+def _guarded_bytes(work: Work) -> float:
+    ESTIMATES.clear()
+    work()
+    return max(ESTIMATES)
+
+
+def _laziness_of(model: nn.Module, task: tuple[Tensor, Tensor]) -> Work:
+    batch, start = take(task, slice(128)), {name: 0.99 * w for name, w in model.state_dict().items()}
+    return lambda: laziness(model, start, *batch)
+
+
+_CLASS_JOBS: dict[str, Callable[[nn.Module, tuple[Tensor, Tensor]], Work]] = {
+    "KFR's boundary": lambda model, task: lambda: KFR(model).end_task(task),
+    "FROMP's boundary": lambda model, task: lambda: FROMP(model, len(task[1]) // 10).end_task(task),
+    "laziness, 128 examples": _laziness_of,
+}
+
 # %% ../../nbs/lab/06_benchmark.ipynb #7a877be7
 class Suite:
     "The benchmarks. Each yields rows of a case, a contender, milliseconds, its ratio to the first, and peak megabytes."
@@ -199,12 +220,28 @@ class Suite:
         slow: dict[str, Work] = {"from Jacobians": lambda: [jacobian_kernels(model, x, sigma) for x in points]}
         yield from self._rows("all 90 kernels", kernels, slow)
 
+    def classes(self) -> Iterator[dict[str, Any]]:
+        "A hundred classes and ten times as many, with the memory that each call's guard expects."
+        width = 256 // self.shrink
+        models = {C: mlp(128, [width], C).to(self.device) for C in (100 // self.shrink, 1000 // self.shrink)}
+        for case, job in _CLASS_JOBS.items():
+            works = {f"{C:,} classes": job(model, self._task(C)) for C, model in models.items()}
+            expected = {name: _guarded_bytes(work) / 1e6 for name, work in works.items()}
+            for row in self._rows(case, works, {}, min(3, self.rounds)):
+                yield row | {"guard's MB": expected[row["contender"]]}
+
+    def _task(self, n_classes: int) -> tuple[Tensor, Tensor]:
+        n = 2000 // self.shrink
+        return torch.randn(n, 128, device=self.device), torch.arange(n, device=self.device) % n_classes
+
     def _batch(self, n: int, shape: tuple[int, ...]) -> tuple[Tensor, Tensor]:
         return torch.randn(n, *shape, device=self.device), torch.randint(10, (n,), device=self.device)
 
-    def _rows(self, case: str, works: dict[str, Work], slow: dict[str, Work]) -> Iterator[dict[str, Any]]:
+    def _rows(
+        self, case: str, works: dict[str, Work], slow: dict[str, Work], rounds: int = 0
+    ) -> Iterator[dict[str, Any]]:
         peaks = {name: peak_bytes(work, self.device) for name, work in {**works, **slow}.items()}  # warms up too
-        seconds = race(works, self.device, self.rounds) | race(slow, self.device, 1)
+        seconds = race(works, self.device, rounds or self.rounds) | race(slow, self.device, 1)
         for name, value in seconds.items():
             ratio = value / next(iter(seconds.values()))
             yield {"case": case, "contender": name, "ms": 1e3 * value, "ratio": ratio, "peak MB": peaks[name] / 1e6}
@@ -214,7 +251,7 @@ def _fed(step: Callable[[Tensor, Tensor], Any], batches: Iterator[tuple[Tensor, 
     return lambda: step(*next(batches))
 
 
-PARTS = ("nte", "memory", "fromp")
+PARTS = ("nte", "memory", "fromp", "classes")
 
 
 def benchmark(parts: list[str], device: torch.device, small: bool = False) -> list[dict[str, Any]]:

@@ -25,6 +25,7 @@ from nte_lit.tangent.curvature import (
     Kronecker,
     gauss_newton_diagonal,
     kronecker_factors,
+    pass_bytes,
     require_gradients,
 )
 from ..tangent.gradients import full_precision
@@ -42,11 +43,11 @@ def pull(change: dict[str, Tensor], layers: dict[str, dict[str, Any]], diagonal:
 
 # %% ../../nbs/methods/04_kfr.ipynb #f22c3fdf
 def _boundary_bytes(model: nn.Module) -> int:
-    "About what a boundary allocates: new and merged factors, the anchor, and one pass of 1,024 examples."
+    "About what a boundary allocates: new and merged factors, the anchor, and one pass."
     weights = [m.weight for m in model.modules() if isinstance(m, nn.Linear) and m.weight.requires_grad]
-    factors, units = [size**2 for weight in weights for size in weight.shape], sum(map(len, weights))
+    factors = [size**2 for weight in weights for size in weight.shape]
     entries = 2 * sum(factors) + max(factors, default=0) + sum(p.numel() for p in trainable(model).values())
-    return precision_of(weights).itemsize * (entries + 6 * min(2**22, 1024 * units))
+    return precision_of(weights).itemsize * entries + pass_bytes(model)
 
 
 def _merged(old: dict[str, Any] | None, new: Kronecker) -> dict[str, Any]:

@@ -18,7 +18,7 @@ from ..core.batches import Inputs, count, slices, take
 from ..core.checks import require_memory
 from ..core.likelihood import CATEGORICAL, Likelihood
 from ..core.models import precision_of, trainable
-from .curvature import MANY_OUTPUTS, pass_size, traces
+from .curvature import MANY_OUTPUTS, pass_size, row_size, traces
 from .gradients import Gradients, dense_blocks, full_precision, inner, total
 from .head import HeadGradients, head_of, heads_of, split_jacobian
 from .trace import Trace
@@ -172,8 +172,9 @@ def side_of(
         [*gradients.layer, *gradients.general],
     )
     group, size = len(outputs) if cross else _group_size(side, n), sum(trace.parameters[name].numel() for name in dense)
-    factors, blocks = 2 * (group + 2) * max(n, m) * width, 2 * group ** (1 + cross) * n * m
-    entries = max(factors, factors // 2 + blocks) + 2 * min(BLOCK, max(n, m) * size) + results(len(outputs))
+    factors, blocks = 2 * (group + 2) * max(n, m) * width, 2 * group ** (1 + cross) * n * m * (width > 0)
+    jacobians = size and 2 * min(BLOCK, max(n, m) * size) + 5 * min(2**22, n * row_size(trace))
+    entries = max(factors, factors // 2 + blocks) + jacobians + results(len(outputs))
     advice = "Use fewer points or one output, or ask only for the variance (diag=True)."
     require_memory(entries * f.itemsize, what, advice, f.device)
     return side, f
@@ -182,7 +183,10 @@ def side_of(
 def self_products(sides: list[Trace], kind: str, sigma: Any, outputs: list[int] | None = None) -> Tensor:
     "k_c between each example of the first trace and the same example of the last, as (n, C)."
     bodies, heads = zip(*(split_jacobian(t, kind, outputs, head) for t, head in zip(sides, heads_of(*sides))))
-    found = torch.stack([total(inner(g[0], g[-1], sigma), sides[0].outputs[:, 0]) for g in zip(*bodies)], dim=1)
+    f = sides[0].outputs
+    found = f.new_zeros(len(f), len(outputs or sides[0].likelihood.active(f)))
+    for c, gradients in enumerate(zip(*bodies)):
+        found[:, c] = total(inner(gradients[0], gradients[-1], sigma), f[:, 0])
     for first, last in zip(heads[0], heads[-1]):
         found = found + total(first.inner(last, sigma), found).to(found)
     return found

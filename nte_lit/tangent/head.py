@@ -129,8 +129,11 @@ def split_jacobian(
 def changes_along(trace: Trace, kind: str, direction: dict[str, Tensor], head: Head | None) -> dict[str, Tensor]:
     "By parameter, each output's gradient · direction, as (examples, outputs)."
     body, heads = split_jacobian(trace, kind, head=head)
-    columns, zero = [along(gradients, direction) for gradients in body], trace.outputs.new_zeros(trace.n)
-    found = {name: torch.stack([column.get(name, zero) for column in columns], 1) for name in trace.parameters}
+    zero = trace.outputs.new_zeros(trace.n, len(trace.likelihood.active(trace.outputs)))
+    found = {name: zero.clone() for name in trace.parameters}  # small results kept in a list would fragment the heap
+    for c, gradients in enumerate(body):
+        for name, change in along(gradients, direction).items():
+            found[name][:, c] = change
     return found | {name: change.to(zero) for each in heads for name, change in each.along(direction).items()}
 
 
