@@ -2,6 +2,7 @@
 
 import copy
 import signal
+import sys
 from itertools import product
 
 import pytest
@@ -27,6 +28,25 @@ class CtrlC(TorchFunctionMode):
         return func(*args, **kwargs or {})
 
 
+class CtrlCAtALine(CtrlC):
+    """The same at a line of the library's own code."""
+
+    def __enter__(self):
+        sys.settrace(
+            lambda frame, *_: self.trace if frame.f_globals.get("__name__", "").startswith("nte_lit") else None
+        )
+        return self
+
+    def __exit__(self, *_):
+        sys.settrace(None)
+
+    def trace(self, frame, event, argument):
+        self.calls += event == "line"
+        if event == "line" and self.calls == self.moment:
+            signal.raise_signal(signal.SIGINT)
+        return self.trace
+
+
 def fingerprint(learner):
     modes = [module.training for module in learner.model.modules()]
     return digest([learner.model.state_dict(), learner.state_dict()], repr([learner.steps, modes]))
@@ -43,18 +63,20 @@ REGULARISERS = ["fromp", "kfr", "ewc", "si", "vcl", "der++"]
 CALLS = [("nte", "step"), ("two-signed", "step"), *product(REGULARISERS, ["step", "end_task"])]
 
 
+@pytest.mark.parametrize("interrupt", [CtrlC, CtrlCAtALine])
 @pytest.mark.parametrize("name, call", CALLS)
-def test_before_or_after(name, call):
+def test_before_or_after(name, call, interrupt):
     model, x, y = toy()
     learner = METHODS[name].build(model, {"coreset_steps": 1} if name == "vcl" else {}, 0)
     learner.begin_task((x, y)), learner.step(x, y), learner.end_task((x, y)), learner.step(-x, y)
     arguments, whole = (x, y) if call == "step" else [(-x, y)], copy.deepcopy(learner)
-    with CtrlC() as counted:
+    getattr(copy.deepcopy(learner), call)(*arguments)  # a first call does more than later ones
+    with interrupt() as counted:
         getattr(whole, call)(*arguments)
     found = set()
     for moment in torch.linspace(1, counted.calls, 25).long().unique().tolist():
         cut = copy.deepcopy(learner)
-        with torch.enable_grad(), pytest.raises(KeyboardInterrupt), CtrlC(moment):
+        with torch.enable_grad(), pytest.raises(KeyboardInterrupt), interrupt(moment):
             getattr(cut, call)(*arguments)
         found.add(fingerprint(cut))
     assert found <= {fingerprint(learner), fingerprint(whole)}

@@ -16,6 +16,7 @@ import torch
 from torch import Tensor, nn
 
 from .batches import INPUT_KEYS, Inputs, count, fields_of, map_tensors
+from .commits import within
 from .wrappers import parameters_of_forward, serial
 
 # %% ../../nbs/core/02_models.ipynb #4f6ae049
@@ -156,6 +157,7 @@ def _refuse(_: None) -> Tensor:
 def evaluate(model: nn.Module, x: Inputs) -> Tensor:
     "Outputs in eval mode as training sees them, but without a graph."
     with torch.inference_mode(False), torch.enable_grad(), in_eval(model.modules()):
-        with suppress(_NeedsItsGraph), torch.autograd.graph.saved_tensors_hooks(lambda _: None, _refuse):
-            return outputs_of(model, to_model(x, model)).detach()
+        with suppress(_NeedsItsGraph):
+            keeping_nothing = torch.autograd.graph.saved_tensors_hooks(lambda _: None, _refuse)
+            return within([keeping_nothing], lambda: outputs_of(model, to_model(x, model)).detach())
         return outputs_of(model, to_model(x, model)).detach()

@@ -19,6 +19,7 @@ import torch
 from torch import Tensor, nn
 
 from ..core.batches import Inputs, count, map_tensors, require_finite, slices, take
+from ..core.commits import within
 from ..core.likelihood import CATEGORICAL, Likelihood, derivative
 from nte_lit.core.models import (
     arguments,
@@ -105,8 +106,7 @@ def record(model: nn.Module, parameters: Mapping[str, Tensor], x: Inputs) -> Rec
     no_hooks = torch.autograd.graph.disable_saved_tensors_hooks("the model recomputes activations in its backward pass")
     (args, kwargs), inside = arguments(model, map_tensors(Tensor.clone, x)), serial(model)[1]
     try:
-        with no_hooks, recorder, recorder.away_from(_shy(model)):
-            returned = inside(*args, **kwargs)
+        returned = within([no_hooks, recorder, recorder.away_from(_shy(model))], lambda: inside(*args, **kwargs))
         outputs = as_outputs(returned, count(x))
     except RuntimeError as error:  # a plain call either copes or raises the model's own error
         outputs, no_rule = outputs_of(model, x), str(error).partition("\n")[0]
