@@ -166,3 +166,12 @@ def test_refusals(said, written):
 def test_a_buffer_is_refused_by_name():
     with pytest.raises(TypeError, match="a name, a path or a pandas DataFrame"):
         nl.load(io.StringIO("a,label\n1,0\n"))
+
+
+def test_ragged_and_wrapped_rows(written):
+    """Late rows may end in empty cells, and a quoted cell may hold a line break."""
+    for extra in range(12):
+        path = written('a,"weight\n(kg)",label', lambda i: f"{i % 7},{i % 5},{i % 2}{',' * extra * (i > 40)}")  # noqa: B023
+        data = nl.load(path, normalize="none")
+        assert data.feature_names == ["a", "weight (kg)"]
+        assert rows_of(data)[0].tolist() == [[i % 7, i % 5] for i in range(60)]

@@ -17,7 +17,7 @@ from torch import Tensor, nn
 
 from .batches import INPUT_KEYS, Inputs, count, fields_of, map_tensors
 from .commits import within
-from .wrappers import parameters_of_forward, serial
+from .wrappers import Wrapper, parameters_of_forward, serial
 
 # %% ../../nbs/core/02_models.ipynb #4f6ae049
 def trainable(model: nn.Module) -> dict[str, nn.Parameter]:
@@ -145,19 +145,19 @@ def infer(model: nn.Module, x: Inputs) -> Tensor:
     with torch.no_grad(), in_eval(model.modules()):
         return outputs_of(model, to_model(x, model))
 
-# %% ../../nbs/core/02_models.ipynb #dc088d94
-class _NeedsItsGraph(Exception):
-    "The model differentiates something in its own forward pass."
-
-
+# %% ../../nbs/core/02_models.ipynb #93554435
 def _refuse(_: None) -> Tensor:
-    raise _NeedsItsGraph
+    raise RuntimeError("the model differentiates something in its own forward pass")
 
 
 def evaluate(model: nn.Module, x: Inputs) -> Tensor:
     "Outputs in eval mode as training sees them, but without a graph."
-    with torch.inference_mode(False), torch.enable_grad(), in_eval(model.modules()):
-        with suppress(_NeedsItsGraph):
-            keeping_nothing = torch.autograd.graph.saved_tensors_hooks(lambda _: None, _refuse)
-            return within([keeping_nothing], lambda: outputs_of(model, to_model(x, model)).detach())
+
+    def outputs() -> Tensor:
         return outputs_of(model, to_model(x, model)).detach()
+
+    with torch.inference_mode(False), torch.enable_grad(), in_eval(model.modules()):
+        if not any(isinstance(module, Wrapper) for module in model.modules()):  # forward mode refuses these hooks
+            with suppress(RuntimeError):  # a plain call either copes or raises the model's own error
+                return within([torch.autograd.graph.saved_tensors_hooks(lambda _: None, _refuse)], outputs)
+        return outputs()

@@ -21,7 +21,7 @@ def _other_cells(line: int, rows: FirstRows) -> list[list[str]]:
     "By column, the cells of the rows below this one, and of those above that are no narrower."
     own = rows[line]
     others = [row for n, row in rows.items() if row != own and (n > line or len(_filled(row)) >= len(_filled(own)))]
-    return [[row[i].casefold() for row in others if row[i].casefold() not in MISSING] for i in range(len(own))]
+    return [[row[i] for row in others if row[i].casefold() not in MISSING] for i in range(len(own))]
 
 
 def _holds_numbers(column: list[str]) -> bool:
@@ -32,13 +32,16 @@ def _fits(cell: str, column: list[str]) -> bool:
     if _holds_numbers(column):
         return looks_numeric(cell)
     free = len(column) > 10 and len(set(column)) > 0.9 * len(column)
-    return free or cell in column or (cell == "y" and "n" in column)
+    if cell in ("y", "Y"):  # a name, or the answer yes
+        return free or cell in column or cell.replace("y", "n").replace("Y", "N") in column
+    return free or cell.casefold() in map(str.casefold, column)
 
 
 def _alike(line: int, rows: FirstRows) -> list[bool]:
     "For each cell of a row, whether it looks like the others in its column."
-    columns, cells = _other_cells(line, rows), map(str.casefold, rows[line])
-    return [any(columns) if cell in MISSING or not col else _fits(cell, col) for cell, col in zip(cells, columns)]
+    columns = _other_cells(line, rows)
+    judged = zip(rows[line], columns)
+    return [_fits(cell, col) if col and cell.casefold() not in MISSING else any(columns) for cell, col in judged]
 
 
 def _filled(row: list[str]) -> list[str]:
@@ -53,11 +56,12 @@ def _numbers_columns(row: list[str]) -> bool:
 # %% ../../nbs/data/08_headers.ipynb #6f9f5ee4
 def _is_named_header(line: int, rows: FirstRows, named: list[int], first: bool) -> bool:
     "For a row that has wanted names at `named`. It is `first` if no row above it is as wide."
-    row, alike = rows[line], _alike(line, rows)
+    row, alike, numbers = rows[line], _alike(line, rows), [*map(_holds_numbers, _other_cells(line, rows))]
     titles_above = not any(looks_numeric(cell) for n, other in rows.items() if n < line for cell in other)
-    if titles_above and any(len(row[i]) > 1 and not (alike[i] or looks_numeric(row[i])) for i in named):
+    words = [i for i in named if not looks_numeric(row[i]) and (len(row[i]) > 1 or numbers[i])]
+    if titles_above and not all(alike[i] for i in words):
         return True
-    if any(_holds_numbers(column) and not fits for column, fits in zip(_other_cells(line, rows), alike)):
+    if any(numeric and not fits for numeric, fits in zip(numbers, alike)):
         return first or not any(map(looks_numeric, row))  # a word above numbers; among numbers it is a bad cell
     if all(looks_numeric(row[i]) for i in named):  # a column's number, unless there is no such column
         return first and any(row[i].isdecimal() and int(row[i]) >= len(_filled(row)) for i in named)

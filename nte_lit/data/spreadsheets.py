@@ -12,7 +12,9 @@ import zipfile
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from io import BytesIO
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -90,24 +92,31 @@ def _columns(body: pd.DataFrame, first: list[str], named: bool, row_word: str) -
 
 # %% ../../nbs/data/03_spreadsheets.ipynb #49860601
 _AS_WRITTEN = {"skip_blank_lines": False, "keep_default_na": False, "na_values": [""], "skipinitialspace": True}
-if tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1):  # later releases always read a number exactly
-    _AS_WRITTEN["float_precision"] = "round_trip"
+_OLD_PANDAS = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
+_EXACTLY = {"float_precision": "round_trip"} if _OLD_PANDAS else {}  # later releases always read a number exactly
 
 
-def _parse(content: bytes, delimiter: str, width: int, skip: int = 0, **options: Any) -> pd.DataFrame:
-    layout = {"sep": delimiter, "header": None, "names": range(width), "skiprows": skip}
-    grid = pd.read_csv(BytesIO(content), low_memory=False, **layout, **_AS_WRITTEN, **options)
+def _parse(content: bytes, delimiter: str, skip: int = 0, n_rows: int | None = None, texts: Any = None) -> pd.DataFrame:
+    "The cells, by line, in as many columns as any row may need. All stay text, or only the columns `texts`."
+    most = max(line.count(delimiter.encode()) for line in islice(BytesIO(content), n_rows and 5 * n_rows))
+    names = range(most + 1 + 8 * (b'"' in content))  # a row with a quoted line break is wider than its lines
+    read = partial(pd.read_csv, sep=delimiter, header=None, names=names, skiprows=skip, nrows=n_rows, **_AS_WRITTEN)
+    try:
+        kinds = object if texts is None else dict.fromkeys(texts, object)
+        grid = read(BytesIO(content), dtype=kinds, low_memory=False, **_EXACTLY)
+    except pd.errors.ParserError as error:
+        if "Buffer overflow" not in str(error):  # a fault of older pandas, on sound rows that it must pad
+            raise
+        grid = read(BytesIO(content), dtype=object, engine="python")
     return grid.set_axis(range(skip + 1, skip + 1 + len(grid)))
 
 
-def _candidates(content: bytes) -> Iterator[tuple[str, int, FirstRows]]:
-    "For each delimiter, room for the widest row, and the first rows."
-    lines = content[: 2**24].splitlines()[:1000]
+def _candidates(content: bytes) -> Iterator[tuple[str, FirstRows]]:
+    "The first rows, under each delimiter that occurs."
     for delimiter in ",;\t|":
-        width = max((line.count(delimiter.encode()) for line in lines), default=0) + 9
-        if width > 9 or delimiter == ",":
+        if delimiter == "," or delimiter.encode() in content[: 2**24]:
             with suppress(pd.errors.ParserError):
-                yield delimiter, width, _first_rows(_parse(content, delimiter, width, dtype=object, nrows=200))
+                yield delimiter, _first_rows(_parse(content, delimiter, n_rows=200))
 
 
 def _merit(rows: FirstRows, wanted: Collection[str]) -> tuple[float, ...]:
@@ -117,37 +126,35 @@ def _merit(rows: FirstRows, wanted: Collection[str]) -> tuple[float, ...]:
     return (sum(map(bool, rows[line])),) if line else (0, split, numbers, len(cells))
 
 # %% ../../nbs/data/03_spreadsheets.ipynb #fa8a524b
+def _as_utf8(path: Path, encoding: str | None) -> bytes:
+    if not (content := path.read_bytes()):
+        raise ValueError("it is empty")
+    likely = ["utf-8", "cp1252"]
+    text = content.decode(encoding) if encoding else UnicodeDammit(content, user_encodings=likely).unicode_markup
+    return (text or "\n").encode().replace(b"\r\n", b"\n").replace(b"\r", b"\n")  # pandas miscounts lines ending in \r
+
+
+def _wanted_columns(first: list[str], wanted: Collection[str]) -> list[int]:
+    "By name, or by number from either end."
+    return [i for i, cell in enumerate(first) if {cell.casefold(), str(i), str(i - _width(first))} & {*wanted}]
+
+
 def read_text(
     path: Path, wanted: Collection[str], header: bool | None, encoding: str | None, decimal: str | None
 ) -> Sheet:
-    require_memory(5 * path.stat().st_size, str(path), TOO_LARGE)
-    if not (content := path.read_bytes()):
-        raise ValueError("it is empty")
-    text = (
-        content.decode(encoding)
-        if encoding
-        else UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup
-    )
-    content = (
-        (text or "").encode().replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    )  # pandas miscounts lines that end in \r
-    del text
+    require_memory(4 * path.stat().st_size, str(path), TOO_LARGE)
+    content = _as_utf8(path, encoding)
     if b"\0" in content.rstrip(b"\0"):
         raise ValueError("it is not text, or its encoding needs naming with encoding= (--encoding)")
     if not (candidates := list(_candidates(content))):
         raise ValueError("a quotation mark is never closed")
-    delimiter, width, rows = max(candidates, key=lambda candidate: _merit(candidate[2], wanted))
+    delimiter, rows = max(candidates, key=lambda candidate: _merit(candidate[1], wanted))
     line, named, doubts = _locate(rows, wanted, header)
     # Labels stay text, so that 007 is not 7. So does all that might have a point between its thousands.
-    labels = [
-        i
-        for i, cell in enumerate(rows[line])
-        if cell.casefold() in wanted or {str(i), str(i - _width(rows[line]))} & {*wanted}
-    ]
-    texts = labels if delimiter == "," and decimal != "," else range(width)
-    n_cells = content.count(delimiter.encode()) + 9 * content.count(b"\n")
-    require_memory((3 if texts is labels else 8) * len(content) + 24 * n_cells, str(path), TOO_LARGE)
-    body = _parse(content, delimiter, width, line - (not named), dtype=dict.fromkeys(texts, object))
+    texts = _wanted_columns(rows[line], wanted) if delimiter == "," and decimal != "," else None
+    n_cells = content.count(delimiter.encode()) + (9 if b'"' in content else 5) * content.count(b"\n")
+    require_memory((8 if texts is None else 3) * len(content) + 24 * n_cells, str(path), TOO_LARGE)
+    body = _parse(content, delimiter, line - (not named), texts=texts)
     return Sheet(_columns(body, rows[line], named, "line"), delimiter, named, doubts)
 
 # %% ../../nbs/data/03_spreadsheets.ipynb #679f532a

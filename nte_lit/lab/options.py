@@ -76,6 +76,7 @@ METHOD_OPTIONS: dict[str, Option] = {
     "strength": (float, "the weight of the pull on the weights, or of the replayed loss", "30"),
     "kernel": (str, "gp or identity", "identity"),
     "curvature": (str, "kronecker or diagonal", "diagonal"),
+    "exact_up_to": (int, "the most outputs whose curvature is exact; above it is sampled", "1000"),
     "prior_precision": (float, "of the Gaussian prior on the weights", "1e-3"),
     "jitter": (float, "added to a kernel's diagonal", "1e-6"),
     "clip_norm": (float, "the largest norm of the gradient", "0.005"),
