@@ -487,6 +487,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                      'nte_lit.data.splits._is_labelled': ('data/splits.html#_is_labelled', 'nte_lit/data/splits.py'),
                                      'nte_lit.data.splits._parts': ('data/splits.html#_parts', 'nte_lit/data/splits.py'),
                                      'nte_lit.data.splits._role': ('data/splits.html#_role', 'nte_lit/data/splits.py'),
+                                     'nte_lit.data.splits._split_doubts': ('data/splits.html#_split_doubts', 'nte_lit/data/splits.py'),
                                      'nte_lit.data.splits._unwrapped': ('data/splits.html#_unwrapped', 'nte_lit/data/splits.py'),
                                      'nte_lit.data.splits.hidden': ('data/splits.html#hidden', 'nte_lit/data/splits.py'),
                                      'nte_lit.data.splits.split_folders': ('data/splits.html#split_folders', 'nte_lit/data/splits.py')},

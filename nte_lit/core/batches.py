@@ -150,11 +150,8 @@ def require_finite(x: Inputs) -> None:
     "Refuse NaN and infinity. An additive attention mask in a dict may hold -inf."
     for name, value in x.items() if isinstance(x, Mapping) else [("x", x)]:
         for tensor in tensors_in(value):
-            tensor = (
-                tensor
-                if tensor.layout == torch.strided
-                else (tensor.coalesce() if tensor.is_sparse else tensor).values()
-            )
+            if tensor.layout != torch.strided:
+                tensor = (tensor.coalesce() if tensor.is_sparse else tensor).values()
             # One cheap pass clears most batches.
             if not tensor.is_floating_point() or math.isfinite(tensor.detach().sum()):
                 continue

@@ -186,9 +186,8 @@ class Learner:
             setattr(self, name, self._placed(state[name], self._precision))
 
     def _placed(self, value: Any, dtype: torch.dtype | None = None) -> Any:
-        moved = partial(
-            Tensor.to, device=self._device, copy=True, memory_format=torch.contiguous_format
-        )  # as a file holds it
+        "A copy on the model's device, laid out as a file would hold it."
+        moved = partial(Tensor.to, device=self._device, copy=True, memory_format=torch.contiguous_format)
         return map_tensors(lambda t: moved(t.detach(), dtype=dtype if t.is_floating_point() else None), value)
 
     def _bind(self) -> None:

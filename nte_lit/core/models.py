@@ -156,6 +156,8 @@ def evaluate(model: nn.Module, x: Inputs) -> Tensor:
     def outputs() -> Tensor:
         return outputs_of(model, to_model(x, model)).detach()
 
+    if any(p.is_inference() for p in model.parameters()):  # made under inference_mode, so it has no training to match
+        return infer(model, x)
     with torch.inference_mode(False), torch.enable_grad(), in_eval(model.modules()):
         if not any(isinstance(module, Wrapper) for module in model.modules()):  # forward mode refuses these hooks
             with suppress(RuntimeError):  # a plain call either copes or raises the model's own error

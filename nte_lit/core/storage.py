@@ -123,9 +123,8 @@ def restore(path: str | Path, kind: str) -> Any:
             tensors = {key: file.get_tensor(key).clone() for key in sorted(file.keys(), key=lambda k: (len(k), k))}
     except (SafetensorError, RuntimeError) as error:
         raise ValueError(f"{path} is truncated, or is not an nte_lit {kind} file ({error})") from None
-    if list(tensors) != [*map(str, range(len(tensors)))] or header.get("sha256") != digest(
-        tensors, header.get("tree", "")
-    ):
+    numbered = list(tensors) == [*map(str, range(len(tensors)))]
+    if not numbered or header.get("sha256") != digest(tensors, header.get("tree", "")):
         raise ValueError(f"{path} is damaged: its checksum does not match")
     with readable(path):
         return _decode(json.loads(header["tree"]), tensors)

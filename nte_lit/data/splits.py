@@ -14,7 +14,11 @@ from PIL import Image
 from .arrays import few
 
 # %% ../../nbs/data/07_splits.ipynb #992b5d84
-ROLES = {"train": "train|training", "test": "test|testing", "val": "val|valid|validation|dev|eval"}
+ROLES = {
+    "train": "train|training",
+    "test": "test|testing|holdout|heldout",
+    "val": "val|valid|validation|dev|eval|evaluation",
+}
 
 
 def hidden(path: Path) -> bool:
@@ -60,6 +64,15 @@ def _is_labelled(test: Path, train: Path) -> bool:
     return _holds_classes(test) and (len(names) > 1 or names <= known)
 
 # %% ../../nbs/data/07_splits.ipynb #43da901b
+def _split_doubts(parts: list[tuple[str | None, Path]]) -> list[str]:
+    "For classes that hold folders as splits would: under a split's name, or the same folders as each other."
+    nested = {path: {inner.name for inner in _inside(path)} for _, path in parts if _holds_classes(path)}
+    alike = 1 < len(nested) == len(parts) and len(set.intersection(*nested.values())) > 1
+    odd = [path.name for role, path in parts if path in nested and (role or alike)]
+    advice = "if they are splits, name them train and test"
+    return [f"{few(odd)}: taken for classes, though they hold folders as splits would; {advice}"] * bool(odd)
+
+
 def split_folders(folder: Path) -> tuple[list[Path], list[str], list[str]]:
     "The folders that hold the training classes and any test classes; what is skipped; and the doubts."
     roles = {role for role, _ in _parts(folder)}
@@ -78,5 +91,4 @@ def split_folders(folder: Path) -> tuple[list[Path], list[str], list[str]]:
         return [_unwrapped(path) for path in (train, *labelled[:1])], skipped, []
     if None not in roles and "train" in roles and len(roles) > 1:
         raise ValueError(f"{folder} has no class folders inside {few(path.name for _, path in parts)}, so no labels")
-    odd = [path.name for role, path in parts if role and _holds_classes(path)]
-    return [folder], [], [f"{few(odd)} is taken for a class, though it holds folders as a split would"] * bool(odd)
+    return [folder], [], _split_doubts(parts)

@@ -48,12 +48,10 @@ def _pairs(flag: str, texts: Sequence[str]) -> dict[str, str]:
 
 def _describe_data(args: argparse.Namespace, experiments: list[Experiment]) -> None:
     "Say what was taken from each of the user's files."
-    own = [
-        e for e in experiments if e.data not in BUILT_IN and not (workers.in_a_group() and torch.distributed.get_rank())
-    ]
-    for line in dict.fromkeys(
-        f"{e.data}: {data_of(replace(e, validation=0.0), e.data, args.data_root)!r}" for e in own
-    ):
+    if workers.in_a_group() and torch.distributed.get_rank():
+        return
+    own = [replace(e, validation=0.0) for e in experiments if e.data not in BUILT_IN]
+    for line in dict.fromkeys(f"{e.data}: {data_of(e, e.data, args.data_root)!r}" for e in own):
         print(line)
 
 
