@@ -168,9 +168,9 @@ def _fill(
     if not (parts := [part for i in wanted if (part := _features(columns[i], bool(chosen), numbers, found))]):
         raise ValueError("it has no column of features")
     found.train = np.concatenate([values for _, values in parts], axis=1, dtype=float), y
-    found.doubts += numbers.doubts() + [
-        "the last row is the sum of the others; if it holds totals, remove it"
-    ] * _sums_up(found.train[0])
+    found.doubts += numbers.doubts()
+    if _sums_up(found.train[0]):
+        found.doubts.append("the last row is the sum of the others; if it holds totals, remove it")
     found.columns = [name for names, _ in parts for name in names], [columns[i].name for i in targets]
     found.names = found.columns[1] if numeric else None
 

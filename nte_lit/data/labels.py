@@ -44,9 +44,8 @@ def _word_doubts(texts: list[str], values: np.ndarray) -> list[str]:
     words = [text for text, value in zip(texts, values) if not math.isfinite(value)]
     stray = len(words) < len(texts) / 2
     odd = [word for word in words if stray or word.strip().casefold() in MISSING]
-    return case_doubts(texts) + [
-        f"the labels {few(odd)} may mark missing values or mistakes, and are taken for classes"
-    ] * bool(odd)
+    doubt = f"the labels {few(odd)} may mark missing values or mistakes, and are taken for classes"
+    return case_doubts(texts) + [doubt] * bool(odd)
 
 # %% ../../nbs/data/09_labels.ipynb #c0969285
 def _from_text(labels: np.ndarray, doubts: list[str]) -> tuple[np.ndarray, list[str]]:
@@ -93,9 +92,8 @@ def number_labels(labels: np.ndarray, names: list[str] | None, doubts: list[str]
 
 def untrained_doubts(train: Tensor, test: Tensor, names: list[str]) -> list[str]:
     unseen = [names[c] for c in sorted(set(test.tolist()) - set(train.tolist()))]
-    return [f"the test set has classes that the training set lacks, so they cannot be learned: {few(unseen)}"] * bool(
-        unseen
-    )
+    doubt = f"the test set has classes that the training set lacks, so they cannot be learned: {few(unseen)}"
+    return [doubt] * bool(unseen)
 
 # %% ../../nbs/data/09_labels.ipynb #8b8246ee
 def real_targets(targets: np.ndarray, names: list[str] | None, likelihood: Likelihood) -> tuple[Tensor, list[str]]:
