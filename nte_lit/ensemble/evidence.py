@@ -82,7 +82,7 @@ class Evidence:
             )
         return Evidence(self.experts, n_examples, sums)
 
-
+# %% ../../nbs/ensemble/03_evidence.ipynb #4e089d7b
 def require_same_experts(evidence: Any, experts: str, like: dict[str, Tensor]) -> None:
     if not isinstance(evidence, Evidence):
         raise TypeError(f"expected Evidence; got {type(evidence).__name__}")

@@ -6,7 +6,7 @@
 __all__ = ['BLOCK', 'Share', 'outer_gram', 'Side', 'shares', 'side_of', 'self_products', 'Gram']
 
 # %% ../../nbs/tangent/08_gram.ipynb #509dd5e1
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any
@@ -48,6 +48,19 @@ def outer_gram(
             found[:, columns, ..., rows] = block.permute(2, 3, 0, 1) if cross else block.mT
     return found
 
+# %% ../../nbs/tangent/08_gram.ipynb #5b847ffe
+def _dense_rows(passes: Iterable[Gradients], n: int, names: list[str], sigma: Any) -> dict[str, Tensor]:
+    "Rows of J Σ^½ for n examples, from the gradients of the passes that cover them."
+    start, found = 0, dict[str, Tensor]()
+    for gradients in passes:
+        weights = {name: gradients.parameters[name] for name in names}
+        found = found or {name: w.new_zeros(n, w.numel(), dtype=gradients.dtype) for name, w in weights.items()}
+        blocks = [*dense_blocks(gradients), *product(gradients.outer, slices(gradients.n, 16))]
+        for name, rows in (block for block in blocks if block[0] in found):
+            found[name][start + rows.start : start + rows.stop] = gradients.dense(name, rows)
+        start += gradients.n
+    return {name: j.mul_(sigma[name].flatten().sqrt().to(j)) for name, j in found.items()} if sigma else found
+
 # %% ../../nbs/tangent/08_gram.ipynb #07d25ca6
 BLOCK = 2**25  # the most Jacobian entries held for one side of a dense product
 
@@ -84,17 +97,17 @@ class Side:
         )
         return outer, used - set(outer)
 
-    def dense(self, names: list[str], c: int, part: slice, sigma: dict[str, Tensor] | None) -> dict[str, Tensor]:
+    def dense(self, names: list[str], c: int, part: slice, sigma: Any) -> dict[str, Tensor]:
         "Some examples' rows of J Σ^½ for the c-th output, in the columns of `names`."
-        x, start, found = take(self.x, part), 0, dict[str, Tensor]()
-        for trace in traces(self.model, x, self.likelihood):
-            (gradients,) = self.columns(trace, [self.outputs[c]])
-            found = found or {name: trace.outputs.new_zeros(count(x), trace.parameters[name].numel()) for name in names}
-            blocks = [*dense_blocks(gradients), *product(gradients.outer, slices(trace.n, 16))]
-            for name, rows in (block for block in blocks if block[0] in found):
-                found[name][start + rows.start : start + rows.stop] = gradients.dense(name, rows)
-            start += trace.n
-        return {name: j.mul_(sigma[name].flatten().sqrt().to(j)) for name, j in found.items()} if sigma else found
+        passes = traces(self.model, x := take(self.x, part), self.likelihood)
+        return _dense_rows((next(self.columns(trace, [self.outputs[c]])) for trace in passes), count(x), names, sigma)
+
+    def each_dense(self, names: list[str], part: slice, sigma: Any) -> Iterator[dict[str, Tensor]]:
+        "The same for each output in turn. Examples that fit in one forward pass share it."
+        if count(x := take(self.x, part)) > pass_size(self.model, x):
+            return (self.dense(names, c, part, sigma) for c in range(len(self.outputs)))
+        columns = self.columns(Trace(self.model, x, self.likelihood), self.outputs)
+        return (_dense_rows([gradients], count(x), names, sigma) for gradients in columns)
 
 # %% ../../nbs/tangent/08_gram.ipynb #6910ac84
 Share = tuple[str, tuple, Tensor]
@@ -113,8 +126,10 @@ def _plain_shares(left: Side, right: Side, sigma: dict[str, Tensor] | None, cros
 
 def _dense_shares(names: list[str], size: int, left: Side, right: Side, sigma: Any, cross: bool) -> Iterator[Share]:
     outputs = range(len(left.outputs))
-    for c, rows in product(outputs, slices(count(left.x), size)):
-        first = left.dense(names, c, rows, sigma)
+    for rows, c in product(slices(count(left.x), size), outputs):
+        if c == 0:
+            firsts = left.each_dense(names, rows, sigma)
+        first = next(firsts)
         for d, columns in product(outputs if cross else [c], slices(count(right.x), size)):
             if right is left and (d, columns.start) < (c, rows.start):
                 continue
