@@ -12,6 +12,7 @@ from typing import Any
 
 import torch
 from torch import Tensor
+from torch.autograd.graph import GradientEdge
 
 from ..core.batches import slices
 from . import internals
@@ -81,7 +82,7 @@ class HeadGradients:
             return products.sum(-1, keepdim=True)
         return products @ sigma[name].reshape(self.terms.shape[-1], -1).to(products).T
 
-# %% ../../nbs/tangent/14_head.ipynb #1ded4b98
+# %% ../../nbs/tangent/14_head.ipynb #3924a68f
 @dataclass
 class Head:
     "The linear layer that gave a trace's outputs."
@@ -90,25 +91,42 @@ class Head:
     input: Tensor
     weight: Tensor
     inputs: dict[str, Tensor]  # as in HeadGradients
-    normalised: bool  # whether a log-softmax follows it
+    scale: Tensor  # the constant that multiplies its outputs, as (examples, 1)
+    normalised: bool  # whether a log-softmax follows
 
 
-def _past_casts(node: Any) -> Any:
-    return node.next_functions[0][0] if internals.operation_of(node) == "ToCopy" else node  # as from 16 bits
+def _leads_to(top: Any, node: Any) -> bool:
+    "Whether only casts and arithmetic with constants lie between the two nodes."
+    parents = [parent for parent, _ in top.next_functions if parent is not None]
+    plain = len(parents) == 1 and internals.operation_of(top) in ("ToCopy", "Add", "Sub", "Mul", "Div", "Neg")
+    return top is node or (plain and _leads_to(parents[0], node))
 
 
+def _scale_between(top: Any, node: Any, outputs: Tensor) -> Tensor | None:
+    "The slope of elementwise operations from `node` up to `top`, if all of an example's outputs share it."
+    if any(list(internals.shape_of(each)) != list(outputs.shape) for each in (top, node)):
+        return None
+    edges: Any = GradientEdge(top, 0), GradientEdge(node, 0)
+    slopes = torch.ones_like(outputs)
+    if top is not node:
+        (slopes,) = torch.autograd.grad([edges[0]], [edges[1]], slopes, retain_graph=True)
+    return slopes[:, :1].double() if bool((slopes == slopes[:, :1]).all()) else None
+
+# %% ../../nbs/tangent/14_head.ipynb #32ff34f4
 def head_of(trace: Trace) -> Head | None:
     "None unless the short cuts hold, and there are enough outputs for them to pay."
-    recording, node = trace.recording, trace.recording.outputs.grad_fn
-    if node is None or not recording.last_linear or trace.outputs.shape[1] <= MANY_OUTPUTS:
+    recording = trace.recording
+    top: Any = recording.outputs.grad_fn
+    if top is None or not recording.last_linear or trace.outputs.shape[1] <= MANY_OUTPUTS:
         return None
-    node = _past_casts(node)
-    if normalised := internals.operation_of(node) == "LogSoftmax" and internals.argument_of(node, "dim") % 2 == 1:
-        node = _past_casts(node.next_functions[0][0])
-    last, (a, *weights), writes = recording.last_linear
-    if node is not last or a.shape[:-1] != (trace.n,) or internals.writes_to(a) != writes:
+    if internals.operation_of(top) == "ToCopy":  # a cast, as from 16 bits
+        top = top.next_functions[0][0]
+    if normalised := internals.operation_of(top) == "LogSoftmax" and internals.argument_of(top, "dim") % 2 == 1:
+        top = top.next_functions[0][0]
+    node, (a, *weights), writes = recording.last_linear
+    if not _leads_to(top, node) or a.shape[:-1] != (trace.n,) or internals.writes_to(a) != writes:
         return None
-    if None in trace.axes or recording.reasons:
+    if None in trace.axes or recording.reasons or (scale := _scale_between(top, node, trace.outputs)) is None:
         return None
     uses = {name: use for tap in recording.taps if tap.edge.node is node for name, use, _ in tap.uses}
     elsewhere = {name for tap in recording.taps if tap.edge.node is not node for name, _, _ in tap.uses}
@@ -116,7 +134,7 @@ def head_of(trace: Trace) -> Head | None:
         return None
     wide = a.detach().double()
     inputs = {name: wide.new_ones(trace.n, 1) if use.input is None else wide for name, use in uses.items()}
-    return Head(node, a, weights[0].detach(), inputs, normalised)
+    return Head(node, a, weights[0].detach(), inputs, scale, normalised)
 
 # %% ../../nbs/tangent/14_head.ipynb #01f0a3ca
 def split_jacobian(
@@ -129,6 +147,7 @@ def split_jacobian(
     outputs, terms = list(outputs or trace.likelihood.active(f)), trace.likelihood.cotangent_terms(kind, f)
     if head.normalised:
         terms = [(s, q + f.softmax(1) * (1 - q.sum(1, keepdim=True))) for s, q in terms]
+    terms = [(s * head.scale, q) for s, q in terms]
     means = [q @ weight.double() for _, q in terms]
     below = (s[:, c, None] * (weight[c] - mean) for c in outputs for (s, _), mean in zip(terms, means))
     body = (trace.gradients_below(head.input, cotangent, head.node) for cotangent in below)
