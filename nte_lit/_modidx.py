@@ -400,7 +400,6 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                     'nte_lit.data.cells.Column.refuse': ('data/cells.html#column.refuse', 'nte_lit/data/cells.py'),
                                     'nte_lit.data.cells.Column.typed': ('data/cells.html#column.typed', 'nte_lit/data/cells.py'),
                                     'nte_lit.data.cells.Numbers': ('data/cells.html#numbers', 'nte_lit/data/cells.py'),
-                                    'nte_lit.data.cells.Numbers._both': ('data/cells.html#numbers._both', 'nte_lit/data/cells.py'),
                                     'nte_lit.data.cells.Numbers._note': ('data/cells.html#numbers._note', 'nte_lit/data/cells.py'),
                                     'nte_lit.data.cells.Numbers._number': ('data/cells.html#numbers._number', 'nte_lit/data/cells.py'),
                                     'nte_lit.data.cells.Numbers.doubts': ('data/cells.html#numbers.doubts', 'nte_lit/data/cells.py'),

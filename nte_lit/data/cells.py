@@ -111,10 +111,10 @@ class Numbers:
             read = (lambda text: TRUTHS.get(text.casefold(), math.nan)) if column.kind == "truths" else self._number
             values = np.array([read(text) for text in texts])[codes]
             self._note(column, texts)
-        column.refuse(
-            ~np.isfinite(values),
-            *["mend the cell, or state the mark with decimal= (--decimal)"] * self._both(column, values),
-        )
+        bad = ~np.isfinite(values)
+        if re.match(_GROUPED % "[., '’]", tidy(column.cells.iloc[bad.argmax()])):  # it has thousands separators
+            column.refuse(bad, "mend the cell, or state the mark with decimal= (--decimal)")
+        column.refuse(bad)
         return values
 
     def _number(self, text: str) -> float:
@@ -125,11 +125,6 @@ class Numbers:
             text = (re.sub(f"[{other} '’]", "", whole) if grouped else whole) + mark + fraction
             return math.nan if other in text else as_number(text)
         return TRUTHS[text.casefold()] if text.casefold() in ("true", "false") else as_number(text)
-
-    def _both(self, column: Column, values: np.ndarray) -> bool:
-        "Whether the first bad cell has separators between its thousands."
-        first = tidy(column.cells.iloc[(~np.isfinite(values)).argmax()])
-        return bool(re.match(_GROUPED % "[., '’]", first))
 
     def _note(self, column: Column, texts: np.ndarray) -> None:
         self.has_whole |= any(re.fullmatch(r"\d{1,3}", text) for text in texts)
