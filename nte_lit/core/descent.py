@@ -62,7 +62,8 @@ class Descent(Learner):
     def end_task(self, data: Any, classes: Classes = None) -> None:
         self._follow_model()
         with transaction(modules=self.model.modules()), torch.set_grad_enabled(torch.is_grad_enabled()):
-            changes = self._consolidated(examples_for(self.model, data), self.likelihood.restricted(classes))
+            likelihood = self.likelihood.restricted(classes)
+            changes = self._consolidated(examples_for(self.model, data, None, likelihood), likelihood)
             commit()
             vars(self).update(changes)
             self._reset_optimizer()
@@ -106,6 +107,11 @@ class Descent(Learner):
 
     def _state(self) -> dict[str, Any]:
         return {**super()._state(), "optimizer": self.optimizer.state_dict()}
+
+    def _carried(self, state: dict[str, Any], before: dict[str, list[int]]) -> dict[str, Any]:
+        if before == self._shapes:
+            return state
+        return state | {"optimizer": self._make_optimizer(self._optimized()).state_dict()}
 
     def _restore(self, state: dict[str, Any]) -> None:
         super()._restore(state)

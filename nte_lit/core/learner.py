@@ -14,12 +14,13 @@ import torch
 from torch import Tensor, nn
 
 from .attributes import noting_arguments, pack, unpack, with_classes, without_classes
-from .batches import Classes, Inputs, count, map_tensors, require_finite, tensors_in
+from .batches import Classes, Inputs, count, map_tensors, require_finite, split_batch, tensors_in
 from .checks import readable
 from .commits import commit, transaction
 from .examples import Examples
-from .likelihood import CATEGORICAL, LIKELIHOODS, Likelihood, as_classes, as_likelihood
+from .likelihood import CATEGORICAL, IGNORED, LIKELIHOODS, Likelihood, Tokens, as_classes, as_likelihood
 from .models import batch_norms, in_eval, infer, outputs_of, precision_of, to_model, trainable
+from .sequences import split_tokens, token_batch
 
 # %% ../../nbs/core/05_learner.ipynb #5e631f89
 def _difference(before: dict[str, list[int]], now: dict[str, list[int]]) -> str:
@@ -52,6 +53,9 @@ class Learner:
     _state_names: tuple[str, ...] = ()
     _machinery = "model steps _likelihood _arguments _parameters _shapes _placement _device _precision".split()
     _arguments: dict[str, Any] = {}
+    _no_tokens = ""  # why the method cannot take a label for each token, if it cannot
+    _defaults: dict[str, tuple[Any, Any]] = {}  # what a setting of None stands for: usually, and for tokens
+    _later_state: tuple[str, ...] = ()  # dicts among the state that an older state dict lacks
     distributed = False  # True if each torch.distributed worker steps on its own shard of a batch
 
     def __init__(self, model: nn.Module, likelihood: str | Likelihood = "categorical") -> None:
@@ -63,12 +67,12 @@ class Learner:
         if "__init__" in vars(cls) and "_setting_names" not in vars(cls):
             cls.__init__ = noting_arguments(cls.__init__)  # type: ignore[method-assign]
 
-    def step(self, x: Inputs, y: Any, classes: Classes = None) -> Tensor:
+    def step(self, x: Inputs, y: Any = None, classes: Classes = None) -> Tensor:
         """Learn from one batch, and return its mean loss. A step that fails changes nothing.
 
         Args:
             x: The inputs: a tensor, or a tuple or dict of them, with the examples along the first axis.
-            y: The targets. A class label indexes all of the model's outputs.
+            y: The targets. A class label indexes all of the model's outputs. Without `y`, `x` is a whole batch.
             classes: The outputs that the softmax runs over, if not all.
         """
         with transaction(self.model.buffers(), self.model.modules()), torch.enable_grad():
@@ -76,16 +80,17 @@ class Learner:
             self.steps += 1
         return loss.detach()
 
-    def mean_loss(self, x: Inputs, y: Any, classes: Classes = None) -> Tensor:
+    def mean_loss(self, x: Inputs, y: Any = None, classes: Classes = None) -> Tensor:
         "The model's differentiable mean loss on inputs `x` and targets `y`, with `classes` active."
-        likelihood = self.likelihood.restricted(classes)
+        likelihood, (x, y) = self.likelihood.restricted(classes), self._labelled(x, y)
         with in_eval(batch_norms(self.model) if count(x) == 1 else []):  # one example has no batch statistics
-            f = likelihood.read(outputs_of(self.model, to_model(x, self.model), parallel=True))
+            f = likelihood.read(outputs_of(self.model, to_model(x, self.model), True, likelihood.per_token))
         return likelihood.mean_loss(f, likelihood.targets(y, f))
 
     def predict(self, x: Inputs, classes: Classes = None) -> Tensor:
-        "The prediction for inputs `x`, as (examples, outputs), in eval mode. Outputs outside `classes` get zero."
-        return self.likelihood.restricted(classes).predict(self.likelihood.read(infer(self.model, x)))
+        "The prediction for inputs `x`, shaped as the outputs, in eval mode. Outputs outside `classes` get zero."
+        f = self.likelihood.read(infer(self.model, x, self.likelihood.per_token))
+        return self.likelihood.restricted(classes).predict(f)
 
     def begin_task(self, data: Any, classes: Classes = None) -> None:
         "Announce a task's training `data` and its active `classes`. VCL needs this, and so does a memory whose classes grow."
@@ -103,7 +108,7 @@ class Learner:
 
     @likelihood.setter
     def likelihood(self, likelihood: str | Likelihood) -> None:
-        self._likelihood = as_likelihood(likelihood)
+        self._likelihood = as_likelihood(likelihood, no_tokens=self._no_tokens)
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -140,14 +145,14 @@ class Learner:
     def _take_state(self, saved: dict[str, Any]) -> None:
         if saved["format"] > STATE_FORMAT:
             raise ValueError(f"this state has format {saved['format']}, newer than {STATE_FORMAT}; upgrade nte_lit")
-        if saved["shapes"] != self._shapes:
+        if saved["shapes"] != self._shapes and not self._follows(saved["shapes"], self._shapes, saved["state"]):
             raise ValueError(f"this state is for another model: {_difference(saved['shapes'], self._shapes)}")
         self.likelihood = _likelihood_from(saved["settings"].get("likelihood", CATEGORICAL.settings), self.likelihood)
         self._arguments = {name: saved["settings"].get(name, value) for name, value in self._arguments.items()}
         for name in saved["settings"].keys() & self._setting_attributes():
             setattr(self, name, saved["settings"][name])
         self.steps, present = saved["steps"], self._attributes()
-        self._restore(saved["state"])
+        self._restore(self._carried(saved["state"], saved["shapes"]))
         for name in present.keys() - saved.get("attributes", present).keys():
             delattr(self, name)
         for name, value in self._placed(saved.get("attributes", {})).items():
@@ -160,13 +165,35 @@ class Learner:
     def _foresee(self, stream: Sequence[tuple[Examples, Likelihood]]) -> None:
         "Raise now what the boundaries of these tasks would be sure to raise."
 
+    def _follows(self, before: dict[str, list[int]], now: dict[str, list[int]], state: dict[str, Any]) -> bool:
+        "Whether `state`, kept for trainable parameters of the shapes `before`, serves the others that are trained `now`."
+        return False
+
+    def _carried(self, state: dict[str, Any], before: dict[str, list[int]]) -> dict[str, Any]:
+        "That state, made to fit them."
+        return state
+
+    def _or_default(self, name: str, value: Any) -> Any:
+        return self._defaults[name][self.likelihood.per_token] if value is None and name in self._defaults else value
+
+    def _labelled(self, x: Inputs, y: Any) -> tuple[Inputs, Any]:
+        "Inputs and targets, from those or from a whole batch."
+        if not isinstance(self.likelihood, Tokens):
+            return split_batch(x)[:2] if y is None else (x, y)
+        x, y = split_tokens(x, self.likelihood)[:2] if y is None else (x, y)
+        x, y = token_batch(self.model, x, y, self.likelihood)
+        if not (self.distributed or self.likelihood.labelled(y).any()):
+            raise ValueError(f"this batch has no token to predict: its labels are all {IGNORED}, or it is too short")
+        return x, y
+
     def _batch(self, x: Inputs, y: Any, classes: Classes) -> tuple[Inputs, Tensor, list[int] | None]:
         self._follow_model()
+        x, y = self._labelled(x, y)
         x, y = to_model(x, self.model), self.likelihood.restricted(classes).targets(y).to(self._device)
         if count(x) != len(y) or not (len(y) or self.distributed):
             raise ValueError(f"a batch needs a label for each input, and cannot be empty; got {count(x)} and {len(y)}")
         require_finite(x)
-        return x, y.to(self._precision) if y.ndim > 1 else y, as_classes(classes)
+        return x, y.to(self._precision) if y.ndim > 1 and not self.likelihood.per_token else y, as_classes(classes)
 
     def _setting_attributes(self) -> list[str]:
         return [*self._setting_names, *((self._arguments.keys() & vars(self)) - {*self._machinery})]
@@ -183,7 +210,8 @@ class Learner:
 
     def _restore(self, state: dict[str, Any]) -> None:
         for name in self._state_names:
-            setattr(self, name, self._placed(state[name], self._precision))
+            value = state.get(name, {}) if name in self._later_state else state[name]
+            setattr(self, name, self._placed(value, self._precision))
 
     def _placed(self, value: Any, dtype: torch.dtype | None = None) -> Any:
         "A copy on the model's device, laid out as a file would hold it."
@@ -201,15 +229,16 @@ class Learner:
     def _follow_model(self) -> None:
         "Follow a model that was moved, cast or laid out anew; refuse one whose trainable parameters are others now."
         now = trainable(self.model)
-        if (shapes := {name: list(p.shape) for name, p in now.items()}) != self._shapes:
+        shapes, before = {name: list(p.shape) for name, p in now.items()}, self._shapes
+        if shapes != before and not self._follows(before, shapes, self._state()):
             raise RuntimeError(
                 f"the model changed after this learner was built: {_difference(self._shapes, shapes)}. "
                 "Build a new learner, or give the model all its outputs at the start and pass classes="
             )
         moved = self._placement != [(p.device, p.dtype, p.stride()) for p in now.values()]
-        if moved or any(p is not self._parameters[name] for name, p in now.items()):
+        if moved or shapes != before or any(p is not self._parameters[name] for name, p in now.items()):
             with transaction():
                 commit()
                 state = self._state()
                 self._bind()
-                self._restore(state)
+                self._restore(self._carried(state, before))

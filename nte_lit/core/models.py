@@ -91,8 +91,8 @@ def arguments(model: nn.Module, x: Inputs) -> tuple[tuple, dict[str, Any]]:
     return ((), dict(x)) if inspect.Parameter.VAR_KEYWORD in kinds else ((x,), {})
 
 # %% ../../nbs/core/02_models.ipynb #3c850ae6
-def as_outputs(output: Any, n: int) -> Tensor:
-    "What a model returned, as (examples, outputs), in float32 or better."
+def as_outputs(output: Any, n: int, per_token: bool = False) -> Tensor:
+    "What a model returned, as (examples, outputs) or (examples, positions, outputs), in float32 or better."
     if isinstance(output, Mapping) and "logits" in output:
         output = output["logits"]
     elif isinstance(output, (tuple, list)) and len(output) == 1:
@@ -100,10 +100,17 @@ def as_outputs(output: Any, n: int) -> Tensor:
     logits = output if isinstance(output, Tensor) else getattr(output, "logits", output)
     if not isinstance(logits, Tensor):
         raise TypeError(f"the model must return logits, or an object with .logits; got {type(output).__name__}")
+    if per_token:
+        if logits.ndim != 3 or len(logits) != n:
+            raise ValueError(
+                f"tokens need logits of shape ({n} examples, positions, classes); got {tuple(logits.shape)}"
+            )
+        return logits.to(precision_of([logits]))
     if logits.ndim < 2 and (n == 1 or logits.shape == (n,)):
         logits = logits.reshape(n, -1)
     if logits.shape[:1] != (n,) or sum(size > 1 for size in logits.shape[1:]) > 1:
-        raise ValueError(f"the model must return one row of logits for each of {n} examples; got {tuple(logits.shape)}")
+        problem = f"the model must return one row of logits for each of {n} examples; got {tuple(logits.shape)}"
+        raise ValueError(problem + '. For sequences, use likelihood="tokens" or "next-token"' * (logits.ndim == 3))
     return logits.flatten(1).to(precision_of([logits]))
 
 
@@ -117,9 +124,9 @@ def call(model: nn.Module, x: Inputs, parallel: bool = False) -> Any:
         torch.clear_autocast_cache()
 
 
-def outputs_of(model: nn.Module, x: Inputs, parallel: bool = False) -> Tensor:
+def outputs_of(model: nn.Module, x: Inputs, parallel: bool = False, per_token: bool = False) -> Tensor:
     "The model's outputs. With `parallel`, any DataParallel or DistributedDataParallel around it takes part."
-    return as_outputs(call(model, x, parallel), count(x))
+    return as_outputs(call(model, x, parallel), count(x), per_token)
 
 # %% ../../nbs/core/02_models.ipynb #8ad58dc0
 @contextmanager
@@ -140,24 +147,24 @@ def batch_norms(model: nn.Module) -> list[nn.Module]:
     return [module for module in model.modules() if hasattr(module, "running_mean")]
 
 
-def infer(model: nn.Module, x: Inputs) -> Tensor:
+def infer(model: nn.Module, x: Inputs, per_token: bool = False) -> Tensor:
     "Outputs as a deployed model gives them: in eval mode, and without autograd. The modes are left as they were."
     with torch.no_grad(), in_eval(model.modules()):
-        return outputs_of(model, to_model(x, model))
+        return outputs_of(model, to_model(x, model), per_token=per_token)
 
 # %% ../../nbs/core/02_models.ipynb #93554435
 def _refuse(_: None) -> Tensor:
     raise RuntimeError("the model differentiates something in its own forward pass")
 
 
-def evaluate(model: nn.Module, x: Inputs) -> Tensor:
+def evaluate(model: nn.Module, x: Inputs, per_token: bool = False) -> Tensor:
     "Outputs in eval mode as training sees them, but without a graph."
 
     def outputs() -> Tensor:
-        return outputs_of(model, to_model(x, model)).detach()
+        return outputs_of(model, to_model(x, model), per_token=per_token).detach()
 
     if any(p.is_inference() for p in model.parameters()):  # made under inference_mode, so it has no training to match
-        return infer(model, x)
+        return infer(model, x, per_token)
     with torch.inference_mode(False), torch.enable_grad(), in_eval(model.modules()):
         if not any(isinstance(module, Wrapper) for module in model.modules()):  # forward mode refuses these hooks
             with suppress(RuntimeError):  # a plain call either copes or raises the model's own error

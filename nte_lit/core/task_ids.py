@@ -15,7 +15,9 @@ from torch import Tensor, nn
 
 from .batches import TASK_KEYS, Inputs
 from .examples import Collated, Examples, Sampled, View, as_examples
+from .likelihood import Tokens
 from .models import arguments
+from .sequences import as_sequences
 from .wrappers import parameters_of_forward
 
 # %% ../../nbs/core/16_task_ids.ipynb #e2b0df81
@@ -52,9 +54,9 @@ class _WithIds(View):
         return *self.take(index), {}
 
 
-def examples_for(model: nn.Module, data: Any, position: int | None = None) -> Examples:
+def examples_for(model: nn.Module, data: Any, position: int | None = None, likelihood: Any = None) -> Examples:
     "`data` as examples whose inputs hold the task ids, if the model takes them."
-    examples = as_examples(data)
+    examples = as_sequences(model, data, likelihood) if isinstance(likelihood, Tokens) else as_examples(data)
     if isinstance(examples, Sampled):
         return Sampled(examples_for(model, examples.base, position), examples.draws, examples.shard)
     source = examples

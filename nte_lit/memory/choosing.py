@@ -14,9 +14,10 @@ from torch import Tensor, nn
 from ..core.batches import Classes, require_finite
 from ..core.checks import one_of, whole_number
 from ..core.examples import Examples, Sampled, as_examples
-from ..core.likelihood import Likelihood, as_likelihood
+from ..core.likelihood import Likelihood, Tokens, as_likelihood
 from ..core.models import evaluate
 from ..core.seeds import generator
+from ..core.sequences import as_sequences, passes
 from ..core.task_ids import examples_for
 
 # %% ../../nbs/memory/00_choosing.ipynb #f6c9bc50
@@ -35,19 +36,22 @@ SELECTIONS = ("memorable", "least", "random", "sampled")
 
 def choose(model: nn.Module, examples: Examples, n: int, select: str, likelihood: Likelihood, seed: int) -> Tensor:
     "Indices into `examples`, from one pass that keeps a score and a class for each."
-    scored, strata = [], []
-    for x, y in examples.batches(256):
+    scored, strata, seen = [], [], []
+    for x, y, *index in passes(examples, likelihood) if isinstance(likelihood, Tokens) else examples.batches(256):
         require_finite(x)
-        f = None if select == "random" else likelihood.read(evaluate(model, x)).double()
+        f = None if select == "random" else likelihood.read(evaluate(model, x, likelihood.per_token))
+        f = f if f is None or likelihood.per_token else f.double()
         strata.append(likelihood.strata(y := likelihood.targets(y, f)).cpu())
         scored += [] if f is None else [likelihood.memorability(f, y).cpu()]
-    noise = torch.rand(len(examples), generator=generator("choose", seed), dtype=torch.float64, device="cpu")
+        seen += index  # sequences without a label are passed over
+    noise = torch.rand(sum(map(len, strata)), generator=generator("choose", seed), dtype=torch.float64, device="cpu")
     scores = torch.cat(scored) if scored else noise
     if scores.isnan().any():
         raise ValueError("the model's outputs hold NaN or infinity")
     if select == "sampled":  # adding Gumbel noise makes the top n a draw in proportion to the score
         scores = scores - (-noise.log()).log()
-    return balanced_top(-scores if select == "least" else scores, torch.cat(strata), n)
+    best = balanced_top(-scores if select == "least" else scores, torch.cat(strata), n)
+    return torch.cat(seen)[best] if seen else best
 
 # %% ../../nbs/memory/00_choosing.ipynb #9b80fbcc
 def memorable_points(
@@ -70,7 +74,8 @@ def memorable_points(
         seed: Of a random or sampled selection.
         likelihood: What the outputs mean: "categorical", "gaussian", "bernoulli" or a `Likelihood`.
     """
-    examples, likelihood = as_examples(data), as_likelihood(likelihood, classes)
+    likelihood = as_likelihood(likelihood, classes, no_tokens="")
+    examples = as_sequences(model, data, likelihood) if isinstance(likelihood, Tokens) else as_examples(data)
     index = choose(
         model,
         examples_for(model, examples),

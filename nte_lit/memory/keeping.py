@@ -15,10 +15,11 @@ from torch import Tensor, nn
 
 from ..core.batches import Classes, Inputs, join, map_tensors, require_dense, slices, take
 from ..core.descent import Descent
-from ..core.examples import Examples
-from ..core.likelihood import Likelihood, as_classes
+from ..core.examples import Examples, View
+from ..core.likelihood import Likelihood, Tokens, as_classes
 from ..core.models import evaluate, in_eval, outputs_of, to_model
 from ..core.seeds import generator, shuffled
+from .tokens import token_groups
 
 # %% ../../nbs/memory/01_keeping.ipynb #3c712b8e
 Memory = list[dict[str, Any]]  # groups of points that batch together: x, y, logits (the outputs) and mask
@@ -29,8 +30,12 @@ def _as_stored(tensor: Tensor) -> Tensor:
     return require_dense(tensor).clone(memory_format=torch.contiguous_format)
 
 
-def remember(memory: Memory, model: nn.Module, examples: Examples, index: Tensor, likelihood: Likelihood) -> Memory:
-    "A new memory that also holds these examples, after the others."
+def remember(
+    memory: Memory, model: nn.Module, examples: Examples, index: Tensor, likelihood: Likelihood, outputs: bool = True
+) -> Memory:
+    "A new memory that also holds these examples, after the others. Sequences can go without their `outputs`."
+    if isinstance(likelihood, Tokens):
+        return [*memory, *map_tensors(_as_stored, [*token_groups(model, View(examples, index), likelihood, outputs)])]
     x, y = examples.take(index)
     x = map_tensors(_as_stored, to_model(x, model))
     f = likelihood.read(torch.cat([evaluate(model, take(x, rows)) for rows in slices(len(y), 256)]))
@@ -44,9 +49,9 @@ def remember(memory: Memory, model: nn.Module, examples: Examples, index: Tensor
 def recall(model: nn.Module, points: dict[str, Any], likelihood: Likelihood) -> Tensor:
     "The model's differentiable outputs on stored points."
     with in_eval(model.modules()):
-        call = outputs_of if torch.is_grad_enabled() else evaluate  # the same function with autograd and without
-        f = likelihood.read(call(model, to_model(points["x"], model)))
-    return f.masked_fill(~points["mask"], -torch.inf)
+        call: Any = outputs_of if torch.is_grad_enabled() else evaluate  # the same function with autograd and without
+        f = likelihood.read(call(model, to_model(points["x"], model), per_token=likelihood.per_token))
+    return f if likelihood.per_token else f.masked_fill(~points["mask"], -torch.inf)
 
 # %% ../../nbs/memory/01_keeping.ipynb #257c4b1c
 def widened(points: dict[str, Any], classes: list[int] | None) -> dict[str, Any]:
@@ -70,7 +75,7 @@ class Remembering(Descent):
     def begin_task(self, data: Any, classes: Classes = None) -> None:
         self._announced = [as_classes(classes)]
 
-    def mean_loss(self, x: Inputs, y: Any, classes: Classes = None) -> Tensor:
+    def mean_loss(self, x: Inputs, y: Any = None, classes: Classes = None) -> Tensor:
         self._announced = [as_classes(classes)]
         return super().mean_loss(x, y, classes)
 
@@ -79,10 +84,13 @@ class Remembering(Descent):
         return super().penalty()
 
     def _present(self, points: dict[str, Any]) -> dict[str, Any]:
-        return widened(points, self._announced[0]) if self._announced and not points["mask"].all() else points
+        masked = self._announced and "mask" in points and not points["mask"].all()
+        return widened(points, self._announced[0]) if masked else points
 
     def _grown(self, likelihood: Likelihood) -> Memory:
         "The memory at the end of a task with this likelihood."
+        if likelihood.per_token:
+            return self._memory
         grown = [widened(points, getattr(likelihood, "classes", None)) for points in self._memory]
         if self._unannounced and not all(torch.equal(a["mask"], b["mask"]) for a, b in zip(grown, self._memory)):
             advice = "call begin_task(data, classes) before training on each task"

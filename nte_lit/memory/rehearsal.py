@@ -14,19 +14,24 @@ from torch import Tensor
 
 from ..core.checks import one_of, whole_number
 from ..core.examples import Examples
-from ..core.likelihood import Likelihood
+from ..core.likelihood import Likelihood, Tokens
 from ..core.seeds import derive_seed
 from .choosing import SELECTIONS, choose
 from .keeping import Memory, Remembering, recall, remember, sample
+from .tokens import token_divergences
 
 # %% ../../nbs/memory/02_rehearsal.ipynb #ca787973
 def target_error(f: Tensor, points: dict[str, Any], likelihood: Likelihood) -> Tensor:
-    "Each point's loss."
+    "Each point's loss, or each labelled token's."
+    if isinstance(likelihood, Tokens):
+        return likelihood.token_losses(f, points["y"])[likelihood.labelled(points["y"])]
     return likelihood.losses(f, points["y"])
 
 
 def output_error(f: Tensor, points: dict[str, Any], likelihood: Likelihood) -> Tensor:
-    "Each point's mean squared change in its active outputs since it was stored."
+    "Each point's mean squared change in its active outputs since it was stored, or each token's divergence."
+    if isinstance(likelihood, Tokens):
+        return token_divergences(f, points, likelihood)
     return torch.where(points["mask"], f - points["logits"], 0).square().sum(1) / points["mask"].sum(1)
 
 # %% ../../nbs/memory/02_rehearsal.ipynb #0ef288d5
@@ -35,10 +40,11 @@ class Rehearsing(Remembering):
 
     _setting_names: tuple[str, ...] = ("n_memory", "select", "memory_batch", "seed")
     _state_names: tuple[str, ...] = ("_memory", "_n_tasks")
+    _defaults: dict[str, tuple[Any, Any]] = {"memory_batch": (128, 1)}
 
-    def _start_memory(self, n_memory: int, select: str, memory_batch: int, seed: int, least: int = 0) -> None:
+    def _start_memory(self, n_memory: int, select: str, memory_batch: int | None, seed: int, least: int = 0) -> None:
         self.n_memory, self.seed = whole_number("n_memory", n_memory, least), whole_number("seed", seed, least=0)
-        self.memory_batch = whole_number("memory_batch", memory_batch)
+        self.memory_batch = whole_number("memory_batch", self._or_default("memory_batch", memory_batch))
         self.select, self._memory, self._n_tasks = one_of("select", select, SELECTIONS), Memory(), 0
 
     def penalty(self) -> Tensor:
@@ -56,5 +62,5 @@ class Rehearsing(Remembering):
         memory, seed = self._grown(likelihood), derive_seed(self.seed, self._n_tasks)
         if self.n_memory:
             index = choose(self.model, examples, self.n_memory, self.select, likelihood, seed)
-            memory = remember(memory, self.model, examples, index, likelihood)
+            memory = remember(memory, self.model, examples, index, likelihood, outputs=hasattr(self, "tau"))
         return {"_memory": memory, "_n_tasks": self._n_tasks + 1, "_announced": [], "_unannounced": False}

@@ -18,22 +18,29 @@ from ..core.descent import Descent
 from ..core.examples import Examples
 from ..core.likelihood import Likelihood
 from ..core.optimisers import OptimizerFactory
-from ..tangent.curvature import MANY_OUTPUTS, gauss_newton_diagonal, require_gradients
+from .adapters import adapted_layers, base_samples, merged_since, refuse_merged
+from ..tangent.curvature import MANY_OUTPUTS, mean_diagonal, require_gradients
 from ..tangent.watch import BackwardWatch
 
 # %% ../../nbs/methods/01_anchored.ipynb #116c3878
 class _Anchored(Descent):
     "The penalty that EWC and SI share."
 
-    _state_names: tuple[str, ...] = ("_importance", "_anchor")
+    _state_names: tuple[str, ...] = ("_importance", "_anchor", "_bases")
+    _later_state = ("_bases",)
 
     def _start_anchor(self, strength: float) -> None:
         self.strength = positive("strength", strength, or_zero=True)
         self._importance, self._anchor = dict[str, Tensor](), dict[str, Tensor]()
+        self._bases: dict[str, Tensor] = {}  # show whether a LoRA adapter has been merged
 
     def _penalty(self) -> Tensor:
+        refuse_merged(merged_since(self._bases, adapted_layers(self.model) if self._bases else {}))
         terms = ((h * (self._parameters[n] - self._anchor[n]).square()).sum() for n, h in self._importance.items())
         return self.strength * sum(terms, super()._penalty())
+
+    def _consolidated(self, examples: Examples, likelihood: Likelihood) -> dict[str, Any]:
+        return {"_bases": base_samples(self.model, self._precision)}
 
     def _weights(self) -> dict[str, Tensor]:
         return self._placed(self._parameters, self._precision)
@@ -68,12 +75,14 @@ class EWC(_Anchored):
         require_gradients(self.model, stream)
 
     def _consolidated(self, examples: Examples, likelihood: Likelihood) -> dict[str, Any]:
-        weights, importance, anchor = self._weights(), {}, {}
-        for name, summed in gauss_newton_diagonal(self.model, examples, likelihood, self.exact_up_to).items():
-            importance[name] = self._importance.get(name, 0) + (new := summed / (2 * len(examples)))
+        weights, importance, anchor = self._weights(), dict(self._importance), dict(self._anchor)
+        if merged_since(self._bases, adapted_layers(self.model)):  # the old anchors belong to the merged adapter
+            raise RuntimeError("an adapter was merged since EWC's last task: build a new EWC, or use KFR")
+        for name, fisher in mean_diagonal(self.model, examples, likelihood, self.exact_up_to).items():
+            importance[name] = self._importance.get(name, 0) + (new := fisher / 2)
             share = (new / importance[name]).nan_to_num(1)
             anchor[name] = self._anchor.get(name, weights[name]).lerp(weights[name], share)
-        return {"_importance": importance, "_anchor": anchor}
+        return super()._consolidated(examples, likelihood) | {"_importance": importance, "_anchor": anchor}
 
 # %% ../../nbs/methods/01_anchored.ipynb #0bd8a7b8
 class SI(_Anchored):
@@ -90,7 +99,7 @@ class SI(_Anchored):
     """
 
     _setting_names = ("strength", "damping")
-    _state_names = ("_importance", "_anchor", "_path")
+    _state_names = (*_Anchored._state_names, "_path")
     _machinery = [*Descent._machinery, "_watch", "_seen"]
     _watch: BackwardWatch | None = None  # on the user's own loop
     _seen: tuple[dict[str, Tensor], dict[str, Tensor]] | None = (
@@ -162,7 +171,11 @@ class SI(_Anchored):
         for name, path in self._path.items():
             gain = path / ((weights[name] - self._anchor[name]).square() + self.damping)
             importance[name] = (importance.get(name, 0) + gain).clamp(min=0)
-        return {"_importance": importance, "_anchor": weights, "_path": {}}
+        return super()._consolidated(examples, likelihood) | {
+            "_importance": importance,
+            "_anchor": weights,
+            "_path": {},
+        }
 
     def __getstate__(self) -> dict[str, Any]:
         return super().__getstate__() | {"_watch": None}

@@ -21,7 +21,7 @@ class Replay(Rehearsing):
         model: The network, which is trained in place.
         n_memory: How many points are kept of each task.
         strength: The weight of the replayed loss.
-        memory_batch: How many points are drawn for a step.
+        memory_batch: How many points are drawn for a step: 128, or 1 sequence of tokens.
         optimizer: A function from parameters to a torch optimiser, called for each task. The default is Adam at 0.001.
         seed: Of the points that are kept and drawn.
         likelihood: What the outputs mean: "categorical", "gaussian", "bernoulli" or a `Likelihood`.
@@ -34,7 +34,7 @@ class Replay(Rehearsing):
         model: nn.Module,
         n_memory: int = 200,
         strength: float = 1.0,
-        memory_batch: int = 128,
+        memory_batch: int | None = None,
         optimizer: OptimizerFactory | None = None,
         seed: int = 0,
         likelihood: str | Likelihood = "categorical",
@@ -55,7 +55,7 @@ class DERpp(Replay):
         n_memory: How many points are kept of each task.
         tau: The weight of matching the stored outputs, the paper's α.
         strength: The weight of the replayed loss, the paper's β.
-        memory_batch: How many points are in each of a step's two draws.
+        memory_batch: How many points are in each of a step's two draws: 128, or 1 sequence of tokens.
         optimizer: A function from parameters to a torch optimiser, called for each task. The default is Adam at 0.001.
         seed: Of the points that are kept and drawn.
         likelihood: What the outputs mean: "categorical", "gaussian", "bernoulli" or a `Likelihood`.
@@ -69,7 +69,7 @@ class DERpp(Replay):
         n_memory: int = 200,
         tau: float = 1.0,
         strength: float = 0.5,
-        memory_batch: int = 128,
+        memory_batch: int | None = None,
         optimizer: OptimizerFactory | None = None,
         seed: int = 0,
         likelihood: str | Likelihood = "categorical",

@@ -31,12 +31,12 @@ def transformable() -> Iterator[None]:
         yield
 
 
-def outputs_at(model: nn.Module, weights: dict[str, Tensor], x: Inputs) -> Tensor:
+def outputs_at(model: nn.Module, weights: dict[str, Tensor], x: Inputs, per_token: bool = False) -> Tensor:
     "The model's outputs with `weights` in place of its own."
     (args, kwargs), (prefix, inside) = arguments(model, map_tensors(Tensor.clone, x)), serial(model)
     weights = {name.removeprefix(prefix): w for name, w in weights.items()}
     with internals.eagerly():
-        return as_outputs(torch.func.functional_call(inside, weights, args, kwargs), count(x))
+        return as_outputs(torch.func.functional_call(inside, weights, args, kwargs), count(x), per_token)
 
 # %% ../../nbs/tangent/04_fallback.ipynb #ca35e0b9
 def by_backward(value: Tensor, parameters: Sequence[Tensor], cotangent: Tensor | None = None) -> list[Tensor | None]:
@@ -53,14 +53,20 @@ def by_backward(value: Tensor, parameters: Sequence[Tensor], cotangent: Tensor |
 
 # %% ../../nbs/tangent/04_fallback.ipynb #5b9b1716
 def loop_gradients(
-    model: nn.Module, names: Sequence[str], x: Inputs, targets: Tensor, objective: Objective, opaque: bool = False
+    model: nn.Module,
+    names: Sequence[str],
+    x: Inputs,
+    targets: Tensor,
+    objective: Objective,
+    per_token: bool = False,
+    opaque: bool = False,
 ) -> dict[str, Tensor]:
     "Per-example gradients by plain autograd, one example at a time."
     parameters = trainable(model)
     chosen = [parameters[name] for name in names]
     found = [p.new_zeros(len(targets), *p.shape) for p in chosen]
     for k in range(len(targets)):
-        value = objective(outputs_of(model, take(x, slice(k, k + 1))), targets[k : k + 1])
+        value = objective(outputs_of(model, take(x, slice(k, k + 1)), per_token=per_token), targets[k : k + 1])
         if value.requires_grad:
             gradients = by_backward(value, chosen) if opaque else torch.autograd.grad(value, chosen, allow_unused=True)
             for each, gradient in zip(found, gradients):
@@ -70,7 +76,7 @@ def loop_gradients(
 
 # %% ../../nbs/tangent/04_fallback.ipynb #d142cc88
 def vmap_gradients(
-    model: nn.Module, names: Sequence[str], x: Inputs, targets: Tensor, objective: Objective
+    model: nn.Module, names: Sequence[str], x: Inputs, targets: Tensor, objective: Objective, per_token: bool = False
 ) -> dict[str, Tensor]:
     "The same, vectorised. Raises if `torch.func` cannot transform the model."
     weights = {name: p.detach() for name, p in trainable(model).items()}
@@ -80,7 +86,7 @@ def vmap_gradients(
 
     def one(chosen: dict[str, Tensor], example: list[Tensor], target: Tensor) -> Tensor:
         batch = with_tensors(x, [t if axis is None else t[None] for t, axis in zip(example, axes)])
-        return objective(outputs_at(model, weights | chosen, batch), target[None])
+        return objective(outputs_at(model, weights | chosen, batch, per_token), target[None])
 
     each = torch.func.vmap(torch.func.grad_and_value(one), (None, axes, 0), randomness="different")
     with transformable():

@@ -85,7 +85,9 @@ def example_axes(
     axes = [[axis for axis, size in enumerate(shape) if size % n == 0] for shape in leading]
     narrow = any(delta.dtype == torch.float16 for delta in deltas)
     for marker in _markers(n, cotangent, 4 if narrow else 64):
-        for i, (plain, marked) in enumerate(zip(deltas, backward(cotangent * marker[:, None]))):
+        for i, (plain, marked) in enumerate(
+            zip(deltas, backward(cotangent * marker.view(n, *[1] * (cotangent.ndim - 1))))
+        ):
             tolerance = 16 * torch.finfo(plain.dtype).eps * torch.linalg.vector_norm(plain, torch.inf)
             for axis in list(axes[i]):
                 expected, found = (by_example(t, len(leading[i]), axis, n).flatten(1) for t in (plain, marked))
@@ -94,12 +96,12 @@ def example_axes(
     return [found[0] if found else None for found in axes]
 
 # %% ../../nbs/tangent/03_independence.ipynb #5b61d42f
-def depends_on_batch(model: nn.Module, x: Inputs, examples: Sequence[int]) -> bool:
+def depends_on_batch(model: nn.Module, x: Inputs, examples: Sequence[int], per_token: bool = False) -> bool:
     "Whether, in eval mode, any of these examples gets other logits alone than it does in the batch."
     if count(x) == 1:
         return False
-    together = evaluate(model, x)[list(examples)]
-    alone = torch.cat([evaluate(model, take(x, slice(k, k + 1))) for k in examples])
+    together = evaluate(model, x, per_token)[list(examples)]
+    alone = torch.cat([evaluate(model, take(x, slice(k, k + 1)), per_token) for k in examples])
     dtypes = {p.dtype for p in model.parameters()}
     coarse = torch.is_autocast_enabled(alone.device.type) or dtypes & {torch.float16, torch.bfloat16}
     tolerance = 0.1 if coarse else 1e-8 if dtypes == {torch.float64} else 1e-2 if alone.is_cuda else 1e-3

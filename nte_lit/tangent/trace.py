@@ -100,16 +100,16 @@ def _shy(model: nn.Module) -> list[nn.Module]:
     return [m for m in encoders if not any(p.requires_grad for p in m.parameters())]
 
 # %% ../../nbs/tangent/05_trace.ipynb #5ce37338
-def record(model: nn.Module, parameters: Mapping[str, Tensor], x: Inputs) -> Recording:
+def record(model: nn.Module, parameters: Mapping[str, Tensor], x: Inputs, per_token: bool = False) -> Recording:
     "Call the model, and tap the operations that have rules."
     recorder, no_rule = Recorder(parameters), "it is used in an operation that has no rule"
     no_hooks = torch.autograd.graph.disable_saved_tensors_hooks("the model recomputes activations in its backward pass")
     (args, kwargs), inside = arguments(model, map_tensors(Tensor.clone, x)), serial(model)[1]
     try:
         returned = within([no_hooks, recorder, recorder.away_from(_shy(model))], lambda: inside(*args, **kwargs))
-        outputs = as_outputs(returned, count(x))
+        outputs = as_outputs(returned, count(x), per_token)
     except RuntimeError as error:  # a plain call either copes or raises the model's own error
-        outputs, no_rule = outputs_of(model, x), str(error).partition("\n")[0]
+        outputs, no_rule = outputs_of(model, x, per_token=per_token), str(error).partition("\n")[0]
     nodes, leaves, keeps_rows = inspect_graph(outputs)
     if opaque := _opaque(nodes, recorder.hidden, parameters):
         why = f"{opaque} hides parameters from the graph, as reentrant checkpointing does"
@@ -169,7 +169,7 @@ class Trace:
         self._held = _held_in_eval(model, training, self._known)
         self._autocast = torch.get_autocast_dtype(self.device.type), torch.is_autocast_enabled(self.device.type)
         with self._running():
-            self.recording = record(model, self.parameters, self.x)
+            self.recording = record(model, self.parameters, self.x, likelihood.per_token)
             self._outputs = likelihood.read(self.recording.outputs)
         self.outputs, self.no_vmap = self._outputs.detach(), self.recording.opaque and "vmap cannot follow that"
         for name in self.recording.cut_off[:1]:
@@ -182,13 +182,13 @@ class Trace:
         if len(y) != self.n:
             raise ValueError(f"there are {self.n} inputs and {len(y)} labels")
         y, losses = self.likelihood.targets(y, self.outputs), self.likelihood.losses
-        deltas = self._backward(cotangent := derivative(losses, self.outputs, y))
+        deltas = self.deltas(cotangent := derivative(losses, self.outputs, y))
         gradients = self._gradients(deltas, self._place_taps(cotangent, deltas), y, losses)
         return losses(self.outputs, y).sum() / self.n, gradients
 
     def gradients(self, cotangent: Tensor) -> Gradients:
         "Each example's gradient of cotangent[k] · outputs[k]."
-        return self._gradients(self._backward(cotangent), self.axes, cotangent, _dot)
+        return self._gradients(self.deltas(cotangent), self.axes, cotangent, _dot)
 
     def gradients_below(self, tensor: Tensor, cotangent: Tensor, skipped: Any) -> Gradients:
         "Each example's gradient of cotangent[k] · tensor[k], for a tensor that all taps but that at node `skipped` precede."
@@ -206,7 +206,8 @@ class Trace:
         with in_eval(self._held), torch.enable_grad(), autocast, internals.eagerly():
             yield
 
-    def _backward(self, cotangent: Tensor) -> list[Tensor]:
+    def deltas(self, cotangent: Tensor) -> list[Tensor]:
+        "The gradient of cotangent · outputs at each tap."
         edges: Any = [tap.edge for tap in self.recording.taps]
         return list(torch.autograd.grad(self._outputs, edges, cotangent, retain_graph=True)) if edges else []
 
@@ -221,7 +222,7 @@ class Trace:
         leading = [tap.leading for tap in self.recording.taps]
         if self.n == 1 or (self.recording.keeps_rows and all(shape[:1] == (self.n,) for shape in leading)):
             return [0] * len(leading)
-        axes = example_axes(self._backward, cotangent, deltas or self._backward(cotangent), leading)
+        axes = example_axes(self.deltas, cotangent, deltas or self.deltas(cotangent), leading)
         lost = [tap for tap, axis in zip(self.recording.taps, axes) if axis is None]
         for tap in lost:
             self.recording.reasons |= {n: f"the rows of {tap.operation} are not the examples" for n, _, _ in tap.uses}
@@ -232,13 +233,16 @@ class Trace:
     def _check_independence(self, examples: Sequence[int]) -> None:
         "Send everything to the loop if an example's outputs depend on its neighbours."
         with self._running(), torch.no_grad():
-            self._known.mixes_examples = self._known.mixes_examples or depends_on_batch(self.model, self.x, examples)
+            per_token = self.likelihood.per_token
+            self._known.mixes_examples = self._known.mixes_examples or depends_on_batch(
+                self.model, self.x, examples, per_token
+            )
             self._known.checked |= self.n > 1
             if self._known.mixes_examples:
                 self.no_vmap = "an example's logits depend on the rest of the batch, or are random in eval mode"
                 self._known.say_once(f"{self.no_vmap}; gradients are taken one example at a time, which is slow")
                 self.recording.reasons, self.recording.taps = dict.fromkeys(self.parameters, "no rule applies"), []
-                alone = [outputs_of(self.model, take(self.x, rows)) for rows in slices(self.n, 1)]
+                alone = [outputs_of(self.model, take(self.x, rows), per_token=per_token) for rows in slices(self.n, 1)]
                 self.outputs = self.likelihood.read(torch.cat(alone))
 
     def _gradients(self, deltas: list[Tensor], axes: list, targets: Tensor, terms: Objective) -> Gradients:
@@ -251,7 +255,7 @@ class Trace:
         with self._running():
             if self.no_vmap is None:
                 try:
-                    return vmap_gradients(*job)
+                    return vmap_gradients(*job, self.likelihood.per_token)
                 except Exception as error:  # the loop either copes or raises the model's own error
                     self.no_vmap = f"vmap refused: {str(error).partition(chr(10))[0][:100]}"
-            return loop_gradients(*job, opaque=bool(self.recording.opaque))
+            return loop_gradients(*job, self.likelihood.per_token, opaque=bool(self.recording.opaque))
