@@ -33,6 +33,7 @@ from nte_lit.tangent.gradient_paths import gradient_paths
 from nte_lit.tangent.linearize import linearize, scale_output
 from nte_lit.training.metrics import Result
 from nte_lit.training.run import run
+from nte_lit.training.trainers import attach
 
 if TYPE_CHECKING:
     from nte_lit.fromp.gp import to_gp
@@ -61,6 +62,7 @@ __all__ = [
     "Task",
     "TwoSignedNTE",
     "VCL",
+    "attach",
     "gradient_paths",
     "laziness",
     "linearize",

@@ -73,7 +73,8 @@ def _length(x: Inputs) -> list[torch.Size]:
 
 def _may_join(first: Batch, second: Batch, likelihood: Tokens) -> bool:
     masked = isinstance(first[0], Mapping) and "attention_mask" in first[0]
-    return masked or isinstance(likelihood, NextToken) or _length(first) == _length(second)
+    one_row = all(t.shape[:1] in ((), (1,)) for t in tensors_in(first))  # not so the offsets of packed sequences
+    return one_row and (masked or isinstance(likelihood, NextToken) or _length(first) == _length(second))
 
 
 def padded(rows: Sequence[Batch]) -> Batch:
@@ -129,7 +130,8 @@ class Sequences(Examples):
 
     def __init__(self, source: Callable[[int], Any], n: int, model: nn.Module, likelihood: Tokens) -> None:
         self.source, self.n, self.model, self.likelihood = source, n, model, likelihood
-        self.accepted = list(parameters_of_forward(model))
+        self.accepted = parameters_of_forward(model)
+        self.takes_any = any(p.kind is p.VAR_KEYWORD for p in self.accepted.values())
 
     def __len__(self) -> int:
         return self.n
@@ -138,16 +140,16 @@ class Sequences(Examples):
         x, y, ids = split_tokens(self.source(i), self.likelihood)
         x = map_tensors(Tensor.detach, x)
         if "attention_mask" in self.accepted and isinstance(x, Tensor):
-            x = {self.accepted[0]: x}
+            x = {next(iter(self.accepted)): x}
         if isinstance(x, Mapping) and "input_ids" in self.accepted and "input_ids" in x:
-            x = {key: value for key, value in {**x, **ids}.items() if key in self.accepted}
+            x = {k: v for k, v in {**x, **ids}.items() if k in self.accepted or (self.takes_any and k not in ids)}
             if "attention_mask" in self.accepted and "position_ids" not in x:  # those may mark packed sequences
                 x.setdefault("attention_mask", torch.ones_like(x["input_ids"]))
         return _stripped(*token_batch(self.model, x, y, self.likelihood))
 
     def take(self, index: Tensor) -> Batch:
         rows = [self._row(i) for i in index.tolist()]
-        if not all(_may_join(rows[0], row, self.likelihood) for row in rows):
+        if not all(_may_join(rows[0], row, self.likelihood) for row in rows[1:]):
             raise ValueError("these sequences differ in length, and have no attention_mask that would hide padding")
         return padded(rows)
 

@@ -113,7 +113,10 @@ class TangentEnsemble:
     ) -> None:
         "With `shrink` below 1, the experts stand at Lemma 5's nearby seed, which is `shrink`·Δ from the weights."
         rest = unflatten(delta * (1 - shrink), trainable(model))
-        self._seed, self._likelihood = snapshot(model, {name: seed[name] + rest[name] for name in rest}), likelihood
+        self._seed, self._likelihood = (
+            snapshot(model, {name: seed[name] + rest[name] for name in rest}),
+            as_likelihood(likelihood),
+        )
         self._base, self._flat, self._shrink = {name: w.clone() for name, w in seed.items()}, delta * shrink, shrink
         self._delta = unflatten(self._flat, trainable(model))
         self.z = float(self._flat.abs().sum(dtype=torch.float64))

@@ -108,6 +108,7 @@ class TwoSignedNTE(Learner):
         likelihood: What the outputs mean: "categorical", "gaussian", "bernoulli" or a `Likelihood`.
     """
 
+    _no_tokens = "these experts are weighed with a backward pass for each output, at every position"
     _setting_names = ("eta", "beta", "weighting", "damping")
     _machinery = [*Learner._machinery, "distributed", "saturated", "_fixed", "_watch", "_delta"]
     _fixed: FixedExperts

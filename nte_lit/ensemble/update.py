@@ -123,7 +123,7 @@ class NTE(Learner):
         self._keeper.advance(self._parameters, self.clip)
         self.saturated, self._keeper.pending = self.saturated + batches.floored, None
 
-    def accumulate(self, x: Inputs, y: Any, classes: Classes = None) -> Tensor:
+    def accumulate(self, x: Inputs, y: Any = None, classes: Classes = None) -> Tensor:
         "Keep a batch's evidence for the next `apply` or `step`, and return its mean loss. The arguments are `step`'s."
         self._follow_weights()
         loss, batch = self._tally(*self._batch(x, y, classes))

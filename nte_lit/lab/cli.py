@@ -25,9 +25,10 @@ from ..core.models import default_device
 from ..core.storage import write_json
 from ..data.load import BUILT_IN
 from ..ensemble import workers
-from . import protocols
+from . import protocols, trade_offs
 from .benchmark import PARTS, as_table, benchmark
 from .experiments import Experiment, compare, data_of, folder_for, plan
+from .language import LANGUAGE_PROTOCOLS, Bench, reproduce
 from .methods import parse_value
 from .options import EXPERIMENT_OPTIONS, METHOD_OPTIONS, make_parser
 from .sweep import candidates, sweep
@@ -75,13 +76,36 @@ def _run(args: argparse.Namespace) -> None:
     _compare(args, experiments)
 
 
+def _command(args: argparse.Namespace) -> str:
+    flags = ["--full"] * args.full + [f"--seed={args.seed}"] * (args.seed is not None)
+    return shlex.join(["nte-lit", "reproduce", args.name, *flags, *(f"--only={name}" for name in args.only or [])])
+
+
+def _reproduce_language(args: argparse.Namespace) -> None:
+    if args.full:
+        raise ValueError(f"{args.name} follows no paper, and has only one size; leave out --full")
+    _, model, runs = LANGUAGE_PROTOCOLS[args.name]
+    names, seed = [*(run.name for run in runs), "costs"], args.seed or 0
+    chosen = [one_of("--only", name, names) for name in args.only or names]
+    out = args.out or Path("runs", f"{args.name}-{seed}")
+    bench = Bench(model, args.data_root, seed, torch.device(args.device or default_device()))
+    found = reproduce(bench, runs, chosen, out, _command(args))
+    print(trade_offs.stages(found, [name for name in chosen if name != "costs"]))
+    if "costs" in found:
+        print(trade_offs.timings(found))
+    if trade_offs.by_method(found):
+        trade_offs.curves(found).savefig(out / "curves.png", dpi=150)
+        print(trade_offs.outcomes(found), f"Wrote {out / 'curves.png'}", sep="\n")
+    print(f"Wrote {out / 'results.json'}")
+
+
 def _reproduce(args: argparse.Namespace) -> None:
+    if one_of("the protocol", args.name, [*protocols.PROTOCOLS, *LANGUAGE_PROTOCOLS]) in LANGUAGE_PROTOCOLS:
+        return _reproduce_language(args)
     experiments = protocols.experiments(args.name, args.full, args.seed, args.data_root)
     names = list(dict.fromkeys(e.name for e in experiments))
     chosen = [one_of("--only", name, names) for name in args.only or names]
-    flags = ["--full"] * args.full + [f"--seed={args.seed}"] * (args.seed is not None)
-    command = shlex.join(["nte-lit", "reproduce", args.name, *flags, *(f"--only={name}" for name in args.only or [])])
-    _compare(args, [e for e in experiments if e.name in chosen], command=command)
+    _compare(args, [e for e in experiments if e.name in chosen], command=_command(args))
 
 # %% ../../nbs/lab/08_cli.ipynb #9f60485c
 def _sweep(args: argparse.Namespace) -> None:

@@ -13,6 +13,7 @@ from typing import Any, NoReturn
 
 from .benchmark import PARTS
 from .experiments import Experiment
+from .language import LANGUAGE_PROTOCOLS
 from .methods import METHODS
 from .protocols import PROTOCOLS
 
@@ -77,6 +78,7 @@ METHOD_OPTIONS: dict[str, Option] = {
     "kernel": (str, "gp or identity", "identity"),
     "curvature": (str, "kronecker or diagonal", "diagonal"),
     "exact_up_to": (int, "the most outputs whose curvature is exact; above it is sampled", "1000"),
+    "rank": (int, "how many directions a Kronecker factor keeps beside its diagonal", "32"),
     "prior_precision": (float, "of the Gaussian prior on the weights", "1e-3"),
     "jitter": (float, "added to a kernel's diagonal", "1e-6"),
     "clip_norm": (float, "the largest norm of the gradient", "0.005"),
@@ -155,7 +157,9 @@ def _add_command(commands: Any, name: str, text: str, example: str) -> None:
         for key, row in METHOD_OPTIONS.items():
             _add(method, key, *row, argparse.SUPPRESS, _method_defaults(key))
     if name == "reproduce":
-        listed = "".join(f"  {key}\n      {function.__doc__}\n" for key, function in PROTOCOLS.items())
+        about = {key: function.__doc__ for key, function in PROTOCOLS.items()}
+        about |= {key: text for key, (text, *_) in LANGUAGE_PROTOCOLS.items()}
+        listed = "".join(f"  {key}\n      {text}\n" for key, text in about.items())
         command.epilog = f"protocols:\n{listed}\n{command.epilog}"
         command.formatter_class = argparse.RawDescriptionHelpFormatter
         command.add_argument("name", help="one of the protocols below")

@@ -13,17 +13,19 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import pad
 
 from ..tangent.factors import Factor, times
 
 # %% ../../nbs/methods/05_adapters.ipynb #c011163d
 def merged_pull(now: tuple[Tensor, Tensor], anchor: tuple[Tensor, Tensor] | None, A: Factor, G: Factor) -> Tensor:
     "½ tr(Dᵀ G D A) for the change D from the `anchor`'s product, or from none, to that of the pair `now`."
-    P, Q = B, C = now
-    if anchor and anchor[0].shape == B.shape:
-        P, Q = torch.cat([B - anchor[0], anchor[0]], 1), torch.cat([C, C - anchor[1]])
-    elif anchor:  # an adapter of another rank
-        P, Q = torch.cat([B, -anchor[0]], 1), torch.cat([C, anchor[1]])
+    P, Q = now
+    if anchor:
+        rank = max(len(Q), len(anchor[1]))  # zeros make up any difference in rank
+        B, B0 = (pad(up, (0, rank - up.shape[1])) for up in (P, anchor[0]))
+        C, C0 = (pad(down, (0, 0, 0, rank - len(down))) for down in (Q, anchor[1]))
+        P, Q = torch.cat([B - B0, B0], 1), torch.cat([C, C - C0])
     return ((P.T @ times(G, P)) * (Q @ times(A, Q.T))).sum() / 2
 
 # %% ../../nbs/methods/05_adapters.ipynb #68100a03
@@ -32,11 +34,12 @@ def adapted_layers(model: nn.Module) -> dict[str, Any]:
     found: dict[str, Any] = {
         name: m for name, m in model.named_modules() if hasattr(m, "lora_A") and hasattr(m, "base_layer")
     }
-    return {name: layer for name, layer in found.items() if len(layer.lora_A) and not _base(layer).requires_grad}
+    return {name: layer for name, layer in found.items() if not _base(layer).requires_grad}
 
 
 def _base(layer: Any) -> Tensor:
-    return getattr(layer.get_base_layer(), "weight", torch.zeros(1))  # some quantised layers have none
+    weight = getattr(layer.get_base_layer(), "weight", None)  # a quantised layer may have none
+    return weight if isinstance(weight, Tensor) else next(layer.buffers(), torch.zeros(1))
 
 
 def active_adapters(layer: Any) -> list[str]:
@@ -73,10 +76,10 @@ def base_samples(model: nn.Module, dtype: torch.dtype) -> dict[str, Tensor]:
     "For each adapted layer, entries of its frozen weight: as they are, and as a merge would leave them."
     found = {}
     for name, layer in adapted_layers(model).items():
-        if pair := pair_of(layer, dtype):
-            change = pair[0].double() @ pair[1].double()
-            change = _entries(change.T if getattr(layer, "fan_in_fan_out", False) else change).to(dtype)
-            found[name] = _entries(_base(layer)).to(change) + torch.stack([torch.zeros_like(change), change])
+        found[name] = _entries(_base(layer)).to(dtype).repeat(2, 1)
+        if pair := pair_of(layer, torch.float64):
+            change = pair[0].detach() @ pair[1].detach()
+            found[name][1] += _entries(change.T if getattr(layer, "fan_in_fan_out", False) else change)
     return found
 
 
@@ -96,7 +99,7 @@ def merged_since(samples: Mapping[str, Tensor], layers: Mapping[str, Any]) -> se
         if min(from_unmerged, from_merged) > rounding:
             raise RuntimeError(
                 f"the frozen weight of {name} has changed since end_task, and not by merging the adapter as it was "
-                "then. Call end_task before you merge, or again now"
+                "then. Call end_task before you merge. KFR can call it again now; otherwise build a new learner"
             )
         merged |= {name} if from_merged < from_unmerged else set()
     return merged

@@ -40,7 +40,7 @@ def layer_pull(layer: Layer, change: Mapping[str, Tensor]) -> Tensor:
     D = weight.T if layer.get("transposed") else weight.flatten(1)
     D = torch.column_stack([D, *bias]) if bias else D
     with full_precision(D.device):
-        product = times(layer["inputs"], times(layer["outputs"], D).T).T
+        product = times(layer["inputs"], times(layer["outputs"], D).T).T.contiguous()
     return quadratic(D, product)
 
 

@@ -62,6 +62,7 @@ class VCL(Rehearsing):
         likelihood: What the outputs mean: "categorical", "gaussian", "bernoulli" or a `Likelihood`.
     """
 
+    _no_tokens = "VCL's coreset and its averaging over sampled networks are built for one label an example"
     _setting_names = (*Rehearsing._setting_names, "strength", "initial_std", "coreset_steps", "n_samples")
     _state_names = (*Rehearsing._state_names, "_log_std", "_prior", "_tuned", "_task_size")
 

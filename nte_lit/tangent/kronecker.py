@@ -66,6 +66,15 @@ def default_rank(model: nn.Module, sizes: Iterable[int]) -> int:
     return max(16, min(64, sum(p.nbytes for p in model.parameters()) // max(6 * row_bytes, 1)))
 
 # %% ../../nbs/tangent/17_kronecker.ipynb #c5aaaaec
+def _add_inputs(layer: Kronecker, use: Any, counts: Tensor, dtype: torch.dtype) -> None:
+    "Add the input's rows that count, a few at a time: a convolution's patches take many times the image's memory."
+    given = torch.atleast_2d(use.input)
+    each = len(counts) // len(given) * use.parameter.shape[1:].numel()
+    for part, rows in zip(given.split(size := max(1, 2**21 // each)), counts.view(len(given), -1).split(size)):
+        a = use.matrix.inputs(part)[rows.flatten()].to(dtype)
+        layer.inputs.add(nn.functional.pad(a, (0, len(layer.names) - 1), value=1))
+
+
 class _Sums:
     "Every layer's two sums, over the passes so far."
 
@@ -105,9 +114,9 @@ class _Sums:
                 counts[name] = counts.get(name, name in self.one_row) | delta.ne(0).any(1)
                 layer.outputs.add(delta)
         for i, layer in layers.items():
-            a, rows = uses[i].matrix.inputs(uses[i].input), counts[layer.names[0]]
-            rows = counts.get(self.ups.get(layer.names[0], ""), rows)
-            layer.inputs.add(nn.functional.pad(a[rows].to(self.dtype), (0, len(layer.names) - 1), value=1))
+            _add_inputs(
+                layer, uses[i], counts.get(self.ups.get(layer.names[0], ""), counts[layer.names[0]]), self.dtype
+            )
 
     def factors(self, n: int) -> list[Kronecker]:
         "The finished layers, for a loss that is a mean of `n` terms."

@@ -13,9 +13,10 @@ from ..core.batches import Classes, require_finite, take
 from ..core.checks import one_of
 from ..core.examples import Collated, Examples, Sampled, View
 from ..core.learner import Learner
-from ..core.likelihood import CATEGORICAL, Likelihood, as_likelihood
+from ..core.likelihood import CATEGORICAL, Likelihood, Tokens, as_likelihood
 from ..core.models import infer
 from ..core.seeds import seeded
+from ..core.sequences import passes
 from ..core.task_ids import examples_for
 from ..data.tasks import Task
 from ..ensemble import workers
@@ -24,7 +25,7 @@ from .checkpoints import tasks_digest
 
 # %% ../../nbs/training/05_preflight.ipynb #10058418
 def likelihood_of(learner: Any, classes: Classes = None) -> Likelihood:
-    return as_likelihood(learner.likelihood if isinstance(learner, Learner) else CATEGORICAL, classes)
+    return as_likelihood(learner.likelihood if isinstance(learner, Learner) else CATEGORICAL, classes, no_tokens="")
 
 
 def require_learner(learner: Any, schedule: str) -> None:
@@ -49,7 +50,10 @@ def prepared(learner: Any, tasks: Sequence[Task]) -> list[Task]:
     if shared:
         problem = "the workers hold different training data: run shares out each batch, so give every worker all of it"
         workers.require_agreement(tasks_digest([Task(t.train, t.train, t.classes) for t in tasks]), problem)
-    parts = ([examples_for(learner.model, part, i) for part in (t.train, t.test)] for i, t in enumerate(tasks))
+    parts = (
+        [examples_for(learner.model, part, i, likelihood_of(learner)) for part in (t.train, t.test)]
+        for i, t in enumerate(tasks)
+    )
     return [Task(train, test, task.classes) for (train, test), task in zip(parts, tasks)]
 
 # %% ../../nbs/training/05_preflight.ipynb #1277a360
@@ -58,6 +62,10 @@ def _in_memory(examples: Examples) -> bool:
 
 
 def _require_fit(learner: Any, examples: Examples, likelihood: Likelihood, tested: bool) -> None:
+    if isinstance(likelihood, Tokens):
+        x, y, _ = next(passes(examples, likelihood))
+        likelihood.targets(y, infer(learner.model, x, per_token=True))
+        return
     x, y = next(examples.batches(32))
     calls = [getattr(type(learner), name, None) for name in ("step", "predict")]
     ours = all(getattr(call, "__module__", "").startswith("nte_lit.") for call in calls)  # others may adapt the data
@@ -79,6 +87,7 @@ def require_runnable(learner: Any, tasks: Sequence[Task], mode: str, track_lazin
                 except ValueError as error:
                     raise ValueError(f"in task {number}'s {name} set, {error}") from error
         if track_laziness:
+            as_likelihood(likelihood_of(learner), no_tokens="laziness takes a backward pass for each output")
             require_gradients(learner.model, stream)
         if mode == "continual" and isinstance(learner, Learner):
             learner._foresee(stream)

@@ -24,8 +24,10 @@ from ..core import storage
 from ..core.batches import Inputs, join, map_tensors, take
 from ..core.checks import one_of, whole_number
 from ..core.learner import Learner
+from ..core.likelihood import Tokens
 from ..core.models import trainable
 from ..core.seeds import derive_seed, generator, seeded, shuffled
+from ..core.sequences import passes
 from ..data.tasks import Task, as_tasks
 from ..ensemble.laziness import laziness
 from .checkpoints import Folder, frozen_checksums, samplers_digest, state_of, tasks_digest
@@ -61,9 +63,9 @@ def scores_on(learner: Learner, task: Task, batch_size: int = 256) -> dict[str, 
             raise ValueError("a prediction is NaN or infinite: the test inputs or the weights hold NaN or infinity")
         return p, likelihood.targets(y, p)
 
-    return likelihood.scores(
-        itertools.starmap(predicted, task.test.typical().batches(batch_size)), task.test.target_unit
-    )
+    test = task.test.typical()
+    batches = passes(test, likelihood) if isinstance(likelihood, Tokens) else test.batches(batch_size)
+    return likelihood.scores((predicted(x, y) for x, y, *_ in batches), task.test.target_unit)
 
 # %% ../../nbs/training/00_run.ipynb #d274c80f
 def _epoch(
@@ -210,6 +212,7 @@ def run(
     }
     loop, likelihood, folder = _Loop(learner, prepared(learner, tasks), settings), likelihood_of(learner), None
     if out is not None:
+        tasks = loop.tasks if likelihood.per_token else tasks  # only those can be cut into batches
         identity = {"likelihood": repr(likelihood.settings), **settings, "tasks": tasks_digest(tasks)}
         identity["samplers"] = samplers_digest(tasks)
         folder = Folder(Path(out), loop.model, identity)
