@@ -40,6 +40,7 @@ website:
       - section: Reproductions
         contents: papers/*.ipynb
       - guide/02_choosing.ipynb
+      - guide/05_language.ipynb
       - guide/04_own_method.ipynb
       - section: Tutorials
         contents: tutorials/*.ipynb
@@ -64,6 +65,7 @@ website:
           - ensemble/09_keeper.ipynb
           - memory/01_keeping.ipynb
           - memory/02_rehearsal.ipynb
+          - memory/03_tokens.ipynb
       - guide/03_contributing.ipynb
 
 metadata-files: [nbdev.yml]

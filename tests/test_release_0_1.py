@@ -17,7 +17,9 @@ def close_to(expected):
 
 
 def assert_extends(now, then):
-    """New parameters come after the old ones, and are optional."""
+    """New parameters come after the old ones, and are optional. A required one may become optional."""
+    required = {name: default for name, _, default in then if "empty" in default}
+    now = [[name, kind, required.get(name, default)] for name, kind, default in now]
     named = [p for p in then if p[1] != "VAR_KEYWORD"]
     assert now[: len(named)] == named and all(p in now for p in then)
     assert all("empty" not in default or kind == "VAR_KEYWORD" for _, kind, default in now[len(named) :])

@@ -27,10 +27,11 @@ class Descent(Learner):
     """Minimises the mean loss plus `penalty()`. For a method of your own, override that, and `end_task` if need be.
 
     Args:
-        model: Any module that gives one row of outputs for each example.
+        model: Any module that gives one row of outputs for each example, or for each of its tokens.
         optimizer: A function from parameters to a torch optimiser, called for each task. The default is Adam at 0.001.
         clip_norm: The largest norm of the whole gradient; a larger one is scaled down to it.
-        likelihood: What the outputs mean: "categorical", "gaussian", "bernoulli" or a `Likelihood`.
+        likelihood: What the outputs mean: "categorical", "gaussian", "bernoulli", "tokens", "next-token" or
+            a `Likelihood`.
     """
 
     _setting_names: tuple[str, ...] = ("clip_norm",)

@@ -44,8 +44,9 @@ class Learner:
     """Trains a model in place, as an optimiser does. For a rule of your own, subclass it and write `_step`.
 
     Args:
-        model: Any module that gives one row of outputs for each example.
-        likelihood: What those outputs mean: "categorical", "gaussian", "bernoulli" or a `Likelihood`.
+        model: Any module that gives one row of outputs for each example, or for each of its tokens.
+        likelihood: What those outputs mean: "categorical", "gaussian", "bernoulli", "tokens", "next-token" or
+            a `Likelihood`.
     """
 
     # A subclass may list the attributes that hold its settings and its state. Otherwise they are found for it.
@@ -54,7 +55,6 @@ class Learner:
     _machinery = "model steps _likelihood _arguments _parameters _shapes _placement _device _precision".split()
     _arguments: dict[str, Any] = {}
     _no_tokens = ""  # why the method cannot take a label for each token, if it cannot
-    _defaults: dict[str, tuple[Any, Any]] = {}  # what a setting of None stands for: usually, and for tokens
     _later_state: tuple[str, ...] = ()  # dicts among the state that an older state dict lacks
     distributed = False  # True if each torch.distributed worker steps on its own shard of a batch
 
@@ -172,9 +172,6 @@ class Learner:
     def _carried(self, state: dict[str, Any], before: dict[str, list[int]]) -> dict[str, Any]:
         "That state, made to fit them."
         return state
-
-    def _or_default(self, name: str, value: Any) -> Any:
-        return self._defaults[name][self.likelihood.per_token] if value is None and name in self._defaults else value
 
     def _labelled(self, x: Inputs, y: Any) -> tuple[Inputs, Any]:
         "Inputs and targets, from those or from a whole batch."

@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['IGNORED', 'CATEGORICAL', 'LIKELIHOODS', 'NO_TOKENS', 'Likelihood', 'derivative', 'fitting', 'Gaussian', 'Bernoulli',
-           'as_classes', 'Categorical', 'Tokens', 'NextToken', 'as_likelihood']
+           'as_classes', 'Categorical', 'Tokens', 'NextToken', 'default', 'setting', 'as_likelihood']
 
 # %% ../../nbs/core/04_likelihood.ipynb #6b7af633
 import itertools
@@ -359,6 +359,15 @@ class NextToken(Tokens):
     @property
     def name(self) -> str:
         return "next-token"
+
+# %% ../../nbs/core/04_likelihood.ipynb #adc3270b
+def default(usual: float, for_tokens: float) -> Any:
+    "A number that equals `usual`, and that `setting` reads as `for_tokens` under a token likelihood."
+    return type("Default", (type(usual),), {"for_tokens": for_tokens})(usual)
+
+
+def setting(value: Any, likelihood: Likelihood) -> Any:
+    return getattr(value, "for_tokens", value) if likelihood.per_token else value
 
 # %% ../../nbs/core/04_likelihood.ipynb #87cb0646
 CATEGORICAL = Categorical()

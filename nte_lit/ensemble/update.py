@@ -48,7 +48,8 @@ class NTE(Learner):
         gradients: Where they are taken: at the "current" weights, or at the "seed" point, for fixed experts.
         seed: Of the random Δ.
         distributed: Whether to sum the evidence over torch.distributed workers. By default, if there are any.
-        likelihood: What the outputs mean: "categorical", "gaussian", "bernoulli" or a `Likelihood`.
+        likelihood: What the outputs mean: "categorical", "gaussian", "bernoulli", "tokens", "next-token" or
+            a `Likelihood`.
     """
 
     _setting_names = ("eta", "beta", "seed_point", "scale", "clip", "gradients", "seed")

@@ -46,7 +46,6 @@ class Method:
         "Its options, with their defaults. A regulariser's optimiser is Adam, so it has `lr` too."
         _, *others = inspect.signature(self.learner).parameters.values()
         found = {p.name: p.default for p in others if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)}
-        found |= {name: usual for name, (usual, _) in self.learner._defaults.items() if found.get(name, 0) is None}
         has_optimizer = "optimizer" in found or issubclass(self.learner, Descent)
         hidden = ("optimizer", "seed", "distributed", "likelihood", *self.fixed)
         found |= {"lr": found.get("lr", 1e-3)} if has_optimizer else {}

@@ -72,7 +72,8 @@ def memorable_points(
         select: The "memorable" or the "least" memorable ones, "random" ones, or ones "sampled" by their scores.
         classes: The active outputs, if not all.
         seed: Of a random or sampled selection.
-        likelihood: What the outputs mean: "categorical", "gaussian", "bernoulli" or a `Likelihood`.
+        likelihood: What the outputs mean: "categorical", "gaussian", "bernoulli", "tokens", "next-token" or
+            a `Likelihood`.
     """
     likelihood = as_likelihood(likelihood, classes, no_tokens="")
     examples = as_sequences(model, data, likelihood) if isinstance(likelihood, Tokens) else as_examples(data)

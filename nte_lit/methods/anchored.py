@@ -53,7 +53,8 @@ class EWC(_Anchored):
         model: The network, which is trained in place.
         strength: The weight of the pull towards the weights of past tasks.
         optimizer: A function from parameters to a torch optimiser, called for each task. The default is Adam at 0.001.
-        likelihood: What the outputs mean: "categorical", "gaussian", "bernoulli" or a `Likelihood`.
+        likelihood: What the outputs mean: "categorical", "gaussian", "bernoulli", "tokens", "next-token" or
+            a `Likelihood`.
         exact_up_to: The curvature is exact for up to this many active outputs, and estimated by sampling above.
     """
 
@@ -95,7 +96,8 @@ class SI(_Anchored):
         strength: The weight of the pull towards the weights of the last task.
         damping: Added to a weight's squared change, so that one that hardly moved does not seem vital.
         optimizer: A function from parameters to a torch optimiser, called for each task. The default is Adam at 0.001.
-        likelihood: What the outputs mean: "categorical", "gaussian", "bernoulli" or a `Likelihood`.
+        likelihood: What the outputs mean: "categorical", "gaussian", "bernoulli", "tokens", "next-token" or
+            a `Likelihood`.
     """
 
     _setting_names = ("strength", "damping")

@@ -42,7 +42,8 @@ class SGD(_Plain):
         lr: The learning rate.
         momentum: How much of the last step's direction is kept, from 0 to below 1.
         reset: Whether that direction is forgotten between tasks.
-        likelihood: What the outputs mean: "categorical", "gaussian", "bernoulli" or a `Likelihood`.
+        likelihood: What the outputs mean: "categorical", "gaussian", "bernoulli", "tokens", "next-token" or
+            a `Likelihood`.
     """
 
     _setting_names = ("reset",)
@@ -68,7 +69,8 @@ class Adam(_Plain):
         lr: The learning rate.
         beta2: How much of the running mean of the squared gradient is kept in a step.
         reset: Whether the running means are forgotten between tasks.
-        likelihood: What the outputs mean: "categorical", "gaussian", "bernoulli" or a `Likelihood`.
+        likelihood: What the outputs mean: "categorical", "gaussian", "bernoulli", "tokens", "next-token" or
+            a `Likelihood`.
     """
 
     _setting_names = ("reset",)

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from ..core.checks import positive
 from ..core.likelihood import Likelihood
 from ..core.optimisers import OptimizerFactory
-from ..memory.rehearsal import Rehearsing, output_error, target_error
+from ..memory.rehearsal import MEMORY_BATCH, Rehearsing, output_error, target_error
 
 # %% ../../nbs/methods/02_replay.ipynb #fa9a7774
 class Replay(Rehearsing):
@@ -21,10 +21,11 @@ class Replay(Rehearsing):
         model: The network, which is trained in place.
         n_memory: How many points are kept of each task.
         strength: The weight of the replayed loss.
-        memory_batch: How many points are drawn for a step: 128, or 1 sequence of tokens.
+        memory_batch: How many points are drawn for a step. For tokens the default is 1 sequence.
         optimizer: A function from parameters to a torch optimiser, called for each task. The default is Adam at 0.001.
         seed: Of the points that are kept and drawn.
-        likelihood: What the outputs mean: "categorical", "gaussian", "bernoulli" or a `Likelihood`.
+        likelihood: What the outputs mean: "categorical", "gaussian", "bernoulli", "tokens", "next-token" or
+            a `Likelihood`.
     """
 
     _setting_names = (*Rehearsing._setting_names, "strength")
@@ -34,7 +35,7 @@ class Replay(Rehearsing):
         model: nn.Module,
         n_memory: int = 200,
         strength: float = 1.0,
-        memory_batch: int | None = None,
+        memory_batch: int = MEMORY_BATCH,
         optimizer: OptimizerFactory | None = None,
         seed: int = 0,
         likelihood: str | Likelihood = "categorical",
@@ -55,10 +56,11 @@ class DERpp(Replay):
         n_memory: How many points are kept of each task.
         tau: The weight of matching the stored outputs, the paper's α.
         strength: The weight of the replayed loss, the paper's β.
-        memory_batch: How many points are in each of a step's two draws: 128, or 1 sequence of tokens.
+        memory_batch: How many points are in each of a step's two draws. For tokens the default is 1 sequence.
         optimizer: A function from parameters to a torch optimiser, called for each task. The default is Adam at 0.001.
         seed: Of the points that are kept and drawn.
-        likelihood: What the outputs mean: "categorical", "gaussian", "bernoulli" or a `Likelihood`.
+        likelihood: What the outputs mean: "categorical", "gaussian", "bernoulli", "tokens", "next-token" or
+            a `Likelihood`.
     """
 
     _setting_names = (*Replay._setting_names, "tau")
@@ -69,7 +71,7 @@ class DERpp(Replay):
         n_memory: int = 200,
         tau: float = 1.0,
         strength: float = 0.5,
-        memory_batch: int | None = None,
+        memory_batch: int = MEMORY_BATCH,
         optimizer: OptimizerFactory | None = None,
         seed: int = 0,
         likelihood: str | Likelihood = "categorical",

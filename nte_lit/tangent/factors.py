@@ -75,6 +75,6 @@ class Moments:
 
     def factor(self, divisor: float) -> Factor:
         "The sum so far, over `divisor`."
-        if not (self.kept.isfinite().all() and torch.as_tensor(self.diagonal).isfinite().all()):
+        if not (self.kept if self.rank is None else self.diagonal).isfinite().all():
             raise ValueError("the curvature holds NaN or infinity: check the weights and the data")
         return scaled(self.kept if self.rank is None else _cut(self.kept, self.diagonal, self.rank), 1 / divisor)
