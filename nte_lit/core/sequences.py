@@ -37,6 +37,7 @@ def split_tokens(batch: Any, likelihood: Tokens) -> tuple[Inputs, Tensor, dict[s
     if isinstance(batch, str):
         raise TypeError("this is text: pass what the model's tokenizer makes of it")
     if isinstance(likelihood, NextToken):
+        batch = batch[0] if isinstance(batch, (tuple, list)) and len(batch) == 1 else batch
         if isinstance(batch, (Tensor, np.ndarray)):
             batch = batch, batch
         elif isinstance(batch, Mapping) and "input_ids" in batch and not any(key in batch for key in LABEL_KEYS):
@@ -167,15 +168,15 @@ def _as_batch(item: Any) -> Any:
     if isinstance(item, Mapping):
         item = {key: converted(value) for key, value in item.items() if not isinstance(value, str)}
         labels = next((item[key] for key in (*LABEL_KEYS, "input_ids") if key in item), None)
-    elif isinstance(item, (tuple, list)) and len(item) > 1 and not np.isscalar(item[0]):
-        labels = (item := tuple(map(converted, item)))[1]
+    elif isinstance(item, (tuple, list)) and item and not np.isscalar(item[0]):
+        labels = (item := tuple(map(converted, item)))[:2][-1]
     else:
         labels = item = converted(item)
     return map_tensors(lambda t: t[None], item) if getattr(labels, "ndim", 2) < 2 else item
 
 
 def _items_of(data: Any) -> Any:
-    "Data that has no random access, or no labels, as a list that `_as_batch` can read."
+    "Data that has no random access, or no labels, as a list that `_as_batch` can read. None for all other data."
     if isinstance(data, Mapping) and isinstance(data.get("input_ids"), list):
         columns = {key: value for key, value in data.items() if key not in TASK_KEYS}
         nested = not all(map(np.isscalar, data["input_ids"]))
@@ -186,8 +187,11 @@ def _items_of(data: Any) -> Any:
         return list(data)
     if isinstance(data, (Iterator, IterableDataset)):
         return list(data)
-    text_or_ragged = isinstance(data, list) and all(isinstance(item, (str, Tensor)) for item in data)
-    return data if text_or_ragged and (len(data) != 2 or isinstance(data[0], str)) else None
+    if not isinstance(data, list):
+        return None
+    if len(data) in (2, 3) and getattr(data[1], "ndim", 0) > 1:  # one batch, as a DataLoader gives it
+        return None if getattr(data[0], "shape", data[1].shape)[:2] == data[1].shape[:2] else data
+    return data
 
 # %% ../../nbs/core/17_sequences.ipynb #b58998bf
 def as_sequences(model: nn.Module, data: Any, likelihood: Tokens) -> Examples:

@@ -10,13 +10,20 @@ import torch
 from torch import nn
 
 from ..core.batches import Inputs
+from ..core.likelihood import Likelihood, as_likelihood
 from ..core.tables import Table
 from .trace import Trace
 
 # %% ../../nbs/tangent/10_gradient_paths.ipynb #3b28a933
-def gradient_paths(model: nn.Module, x: Inputs) -> Table:
-    "For a batch `x`, the path that each of `model`'s parameters' per-example gradients take, and why."
-    trace = Trace(model, x)
+def gradient_paths(model: nn.Module, x: Inputs, likelihood: str | Likelihood = "categorical") -> Table:
+    """The path that each parameter's per-example gradients take, and why.
+
+    Args:
+        model: The network.
+        x: A batch of inputs.
+        likelihood: Needed only for a model with outputs at each position: "tokens" or "next-token".
+    """
+    trace = Trace(model, x, as_likelihood(likelihood, no_tokens=""))
     gradients = trace.gradients(torch.ones_like(trace.outputs))
     if gradients.general:
         gradients.dense(gradients.general[0], slice(0, min(2, trace.n)))  # finds out whether vmap copes
