@@ -8,10 +8,11 @@ from setuptools import setup
 parser = ConfigParser()
 parser.read(Path(__file__).with_name("settings.ini"), encoding="utf-8")
 settings = parser["DEFAULT"]
+EXTRAS = "text", "images", "slurm", "dev", "peers"
 
 setup(
     author=settings["author"],
     keywords=settings["keywords"].split(),
     install_requires=settings["requirements"].split(),
-    extras_require={extra: settings[f"{extra}_requirements"].split() for extra in ("slurm", "dev", "peers")},
+    extras_require={extra: settings[f"{extra}_requirements"].split() for extra in EXTRAS},
 )

@@ -35,6 +35,8 @@ website:
           - fromp/02_exact.ipynb
           - memory/00_choosing.ipynb
           - fromp/03_regulariser.ipynb
+      - section: A classifier on a backbone
+        contents: [ensemble/15_classifier.ipynb, ensemble/10_ridge.ipynb]
       - section: Other methods
         contents: methods/*.ipynb
       - section: Reproductions
@@ -63,6 +65,10 @@ website:
           - ensemble/06_workers.ipynb
           - ensemble/08_shared.ipynb
           - ensemble/09_keeper.ipynb
+          - ensemble/11_labels.ipynb
+          - ensemble/12_tally.ipynb
+          - ensemble/13_learned.ipynb
+          - ensemble/14_exports.ipynb
           - memory/01_keeping.ipynb
           - memory/02_rehearsal.ipynb
           - memory/03_tokens.ipynb

@@ -36,6 +36,7 @@ from nte_lit.training.run import run
 from nte_lit.training.trainers import attach
 
 if TYPE_CHECKING:
+    from nte_lit.ensemble.classifier import ExpertClassifier
     from nte_lit.fromp.gp import to_gp
     from nte_lit.fromp.kernel import TangentKernel
     from nte_lit.training.plots import plot
@@ -47,6 +48,7 @@ __all__ = [
     "Descent",
     "EWC",
     "Evidence",
+    "ExpertClassifier",
     "FROMP",
     "Gaussian",
     "KFR",
@@ -78,8 +80,9 @@ __all__ = [
     "to_gp",
 ]
 
-# GPyTorch and matplotlib are slow to import, so these load on first use.
+# GPyTorch, matplotlib and scikit-learn are slow to import, so these load on first use.
 _LAZY = {"TangentKernel": "fromp.kernel", "to_gp": "fromp.gp", "plot": "training.plots"}
+_LAZY |= {"ExpertClassifier": "ensemble.classifier"}
 
 # The modules of release 0.1 that are gone, and those that now hold what they held.
 _MOVED = {

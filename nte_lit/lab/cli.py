@@ -133,6 +133,12 @@ def _benchmark(args: argparse.Namespace) -> None:
         write_json(out, {"format": RESULTS_FORMAT, "environment": environment(device), "rows": rows})
 
 # %% ../../nbs/lab/08_cli.ipynb #963c0fcf
+def _classify(args: argparse.Namespace) -> None:
+    from nte_lit.lab import classify  # scikit-learn and pandas are slow to import
+
+    getattr(classify, args.command)(args)
+
+
 def _require_device(name: str | None) -> None:
     try:
         torch.zeros(1, device=name).cpu()
@@ -161,11 +167,13 @@ def main(argv: Sequence[str] | None = None) -> int:
             if not getattr(args, "slurm", False):  # a login node has none of the cluster's GPUs
                 _require_device(args.device)
             _join_workers(args, stack)
-            {"run": _run, "sweep": _sweep, "reproduce": _reproduce, "benchmark": _benchmark}[args.command](args)
-    except (ValueError, TypeError, OSError, RuntimeError, MemoryError) as error:
+            own = {"run": _run, "sweep": _sweep, "reproduce": _reproduce, "benchmark": _benchmark}
+            own.get(args.command, _classify)(args)
+    except (ValueError, TypeError, OSError, RuntimeError, MemoryError, ImportError) as error:
         print("nte-lit: error:", *str(error).split(), file=sys.stderr)
         return 1
     except KeyboardInterrupt:
-        print("nte-lit: interrupted; the same command resumes from the last checkpoint", file=sys.stderr)
+        resumes = "; the same command resumes from the last checkpoint" * ("classifier" not in args)
+        print(f"nte-lit: interrupted{resumes}", file=sys.stderr)
         return 130
     return 0

@@ -97,13 +97,18 @@ COMMANDS = {
     "sweep": ("choose settings on validation data, over seeds", "--method nte --grid eta=0.01,0.03 --seeds 3"),
     "reproduce": ("run an experiment from the papers", "fromp-split-mnist --seed 0"),
     "benchmark": ("measure speed and memory beside SGD and peers", "--only nte"),
+    "learn": ("add examples to a classifier", "pets.safetensors photos --backbone facebook/dinov2-small"),
+    "predict": ("label texts or pictures with a classifier", "pets.safetensors new --out answers.csv"),
+    "forget": ("take examples out of a classifier", "pets.safetensors withdrawn"),
+    "merge": ("add classifiers to the first, which may be new", "all.safetensors a.safetensors b.safetensors"),
 }
+_READING = "learn predict forget"
 _METHOD = f"one of {', '.join(METHODS)}, or your own module.Class, perhaps with settings of its own"
 _TRAINING = "run sweep reproduce"
 OWN_OPTIONS: list[tuple[str, str, Any, str, str, Any, Any]] = [  # commands, name, Option, default, and that in words
     (_TRAINING, "out", Path, "the folder, where the same command resumes", "runs/first", None, "one under runs/"),
     ("benchmark", "out", Path, "a JSON file for the figures", "speed.json", None, None),
-    (f"{_TRAINING} benchmark", "device", str, "where to compute", "cpu", None, "cuda if there is one"),
+    (" ".join(COMMANDS), "device", str, "where to compute", "cpu", None, "cuda if there is one"),
     (_TRAINING, "data_root", str, "where data sets are kept", "~/data", None, "~/.cache/nte_lit"),
     ("run sweep", "method", list, _METHOD, "sgd:lr=0.1,momentum=0.9", None, "nte"),
     ("sweep", "grid", list, "values of a setting to choose among", "eta=0.01,0.03", [], None),
@@ -119,6 +124,13 @@ OWN_OPTIONS: list[tuple[str, str, Any, str, str, Any, Any]] = [  # commands, nam
     ("reproduce", "only", list, "run just the experiments of this name", "fromp", None, None),
     ("benchmark", "only", list, f"one of {', '.join(PARTS)}", "nte", None, None),
     ("benchmark", "small", bool, "a tenth of the sizes, to see that it runs", "", False, None),
+    (f"{_READING} merge", "backbone", str, "a model's name or folder", "resnet18", None, "the classifier's own"),
+    ("learn", "n_experts", int, "of a new classifier; its file takes 4 × this² bytes", "2048", None, 4096),
+    (_READING, "text", str, "the table's column of texts, by name or number from 0", "body", None, None),
+    ("learn forget", "label", str, "the table's column of labels, likewise", "topic", None, None),
+    (_READING, "header", str, "yes or no: whether the table has a row of names", "no", None, "yes"),
+    (_READING, "encoding", *EXPERIMENT_OPTIONS["encoding"], None, None),
+    ("predict", "out", Path, "a CSV file for the answers", "answers.csv", None, "print them"),
 ]
 
 # %% ../../nbs/lab/07_options.ipynb #97e9fed3
@@ -156,6 +168,12 @@ def _add_command(commands: Any, name: str, text: str, example: str) -> None:
             _add(stream, key, *row, argparse.SUPPRESS, getattr(Experiment, key))
         for key, row in METHOD_OPTIONS.items():
             _add(method, key, *row, argparse.SUPPRESS, _method_defaults(key))
+    if name in f"{_READING} merge".split():
+        command.add_argument("classifier", type=Path, help="its .safetensors file")
+    if name in _READING.split():
+        command.add_argument("data", type=Path, help="a table of texts, or a folder of pictures")
+    if name == "merge":
+        command.add_argument("others", type=Path, nargs="+", help="the classifiers to add, which are left as they are")
     if name == "reproduce":
         about = {key: function.__doc__ for key, function in PROTOCOLS.items()}
         about |= {key: text for key, (text, *_) in LANGUAGE_PROTOCOLS.items()}

@@ -24,7 +24,7 @@ import torch
 from ..core.checks import whole_number
 from ..core.learner import Learner
 from ..core.storage import exclusive, replacing
-from ..core.tables import Table
+from ..core.tables import Table, as_text
 from .experiments import SHARED, Experiment, check, claim, folder_for, plan, planned
 from .jobs import Local, Slurm, run_jobs
 from .methods import GIVEN, METHODS, method_named, parse_method
@@ -55,9 +55,8 @@ def write_csv(path: Path, results: Sequence[Result]) -> None:
         writer = csv.writer(file)
         writer.writerow(["method", "runs", *(metric + suffix for metric in metrics for suffix in ("", "_se"))])
         for method, runs in by_method(results).items():
-            text = "'" + method if method.lstrip()[:1] in "=+-@" else method  # a spreadsheet would run it as a formula
             numbers = (mean_and_error([getattr(run, metric) for run in runs]) for metric in metrics)
-            writer.writerow([text, len(runs), *itertools.chain(*numbers)])
+            writer.writerow([as_text(method), len(runs), *itertools.chain(*numbers)])
 
 
 def _write_reports(results: list[Result], out: Path, data: str, table: str, picture: str, **about: Any) -> None:

@@ -70,7 +70,8 @@ def provenance(path: str | Path) -> str:
     "The command, commits and hardware behind a stored results.json."
     content = read_json(Path(path))
     with readable(path):
-        places = [run["environment"] for run in content["runs"]]
+        runs = content["runs"]
+        places = [run["environment"] for run in (runs.values() if isinstance(runs, dict) else runs)]
         commits = ", ".join(dict.fromkeys(str(place["versions"]["commit"]) for place in places))
         machines = ", ".join(dict.fromkeys(f"{place['hardware']} × {place['threads']} thread(s)" for place in places))
         line = f"{content['command']}: commit {commits}; {machines}"
