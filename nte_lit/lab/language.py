@@ -74,9 +74,9 @@ class Run:
         return METHODS[self.method](model, optimizer=optimizer, likelihood="next-token", **own)
 
 # %% ../../nbs/lab/10_language.ipynb #e422832f
-STRENGTHS: dict[str, Any] = {"l2": (0.001, 0.01, 0.1), "ewc": (10, 100, 1000), "replay": (0.1, 0.2, 0.3, 1)}
-STRENGTHS |= {"kfr": (4, 16, 32, 64), "kfr+memory": (4, 16, 64)}
-GRID = [Run("lora", {"lr": rate}) for rate in (3e-4, 1e-3, RATE, 1e-2)]
+STRENGTHS: dict[str, Any] = {"l2": (0.001, 0.01), "ewc": (10, 100), "replay": (0.1, 0.2, 1)}
+STRENGTHS |= {"kfr": (4, 16, 64), "kfr+memory": (4, 16)}
+GRID = [Run("lora", {"lr": rate}) for rate in (3e-4, 1e-3, RATE)]
 GRID += [Run(method, {"strength": value}) for method, values in STRENGTHS.items() for value in values]
 PROTECTING = [Run("lora", sample="wikitext")]
 PROTECTING += [Run(method, sample=text) for method in ("kfr", "replay") for text in ("wikitext", "generated")]
