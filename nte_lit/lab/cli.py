@@ -90,7 +90,8 @@ def _reproduce_language(args: argparse.Namespace) -> None:
     out = args.out or Path("runs", f"{args.name}-{seed}")
     bench = Bench(model, args.data_root, seed, torch.device(args.device or default_device()))
     found = reproduce(bench, runs, chosen, out, _command(args))
-    print(trade_offs.stages(found, [name for name in chosen if name != "costs"]))
+    if trained := [name for name in chosen if name != "costs"]:
+        print(trade_offs.stages(found, trained))
     if "costs" in found:
         print(trade_offs.timings(found))
     if trade_offs.by_method(found):
