@@ -10,6 +10,7 @@ import pytest
 
 NBS = Path(__file__).parents[1] / "nbs"
 NOTEBOOKS = sorted(p for p in NBS.rglob("*.ipynb") if not any(part[0] in "._" for part in p.relative_to(NBS).parts))
+NOTEBOOKS.sort(key=lambda path: path.name != "08_cli.ipynb")  # the slowest goes first, so that no core waits for it
 OPTIONAL = {"notest", "mnist", "peers", "slurm", "uci"}
 DIRECTIVES = {"default_exp", "export", "exports", "hide", "echo", "eval", "output", *OPTIONAL}
 
