@@ -1,9 +1,9 @@
 """Run each notebook in a process of its own. The assertions live in the notebooks."""
 
 import json
+import multiprocessing
 import os
 import re
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -14,6 +14,10 @@ NOTEBOOKS.sort(key=lambda path: path.name != "08_cli.ipynb")  # the slowest goes
 OPTIONAL = {"notest", "mnist", "peers", "slurm", "uci"}
 DIRECTIVES = {"default_exp", "export", "exports", "hide", "echo", "eval", "output", *OPTIONAL}
 
+# These imports take longer than most notebooks do, so each is forked from a process that has already made them.
+FORKS = multiprocessing.get_context("forkserver")
+FORKS.set_forkserver_preload(["torch", "torch._dynamo", "sklearn.datasets", "pandas", "nbdev.test", "pytest"])
+
 each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: str(path.relative_to(NBS)))
 
 
@@ -21,11 +25,22 @@ def code_cells(path):
     return [cell for cell in json.loads(path.read_text(encoding="utf-8"))["cells"] if cell["cell_type"] == "code"]
 
 
+def run_notebook(path, log):
+    from nbdev.test import nbdev_test
+
+    multiprocessing.set_start_method(None, force=True)  # the notebook's own workers start as they do for a user
+    with log.open("w") as file:
+        os.dup2(file.fileno(), 1), os.dup2(file.fileno(), 2)
+    flags, save = os.environ.get("NTE_LIT_FLAGS", ""), "NTE_LIT_SAVE" in os.environ
+    nbdev_test.__wrapped__(str(path), flags=flags, cell_timeout=1800, save=save)
+
+
 @pytest.mark.parametrize("path", [p for p in NOTEBOOKS if code_cells(p)], ids=lambda path: str(path.relative_to(NBS)))
-def test_runs(path):
-    command = ["nbdev-test", str(path), "--flags", os.environ.get("NTE_LIT_FLAGS", ""), "--cell-timeout", "1800"]
-    done = subprocess.run(command + ["--save"] * ("NTE_LIT_SAVE" in os.environ), capture_output=True, text=True)
-    assert done.returncode == 0 and "Success." in done.stdout, done.stdout + done.stderr
+def test_runs(path, tmp_path):
+    process = FORKS.Process(target=run_notebook, args=(path, log := tmp_path / "log"))
+    process.start()
+    process.join()
+    assert process.exitcode == 0 and "Success." in log.read_text(), log.read_text()
 
 
 @each_notebook
