@@ -32,7 +32,7 @@ def write(path: str | Path, state: Learned) -> None:
     storage.save(path, "classifier", {"name": state.backbone.name, "recipe": vars(state.recipe), **classes, **sums})
 
 
-def _tally(stored: dict[str, Any], empty: Tally) -> Tally:
+def _stored_tally(stored: dict[str, Any], empty: Tally) -> Tally:
     labels, held = as_labels(stored["labels"], len(stored["counts"])), stored["ledger"].long().numpy()
     shapes = {"gram": (packed_size(empty.size),), "classes": (len(labels), empty.size)}
     sums = {name: stored[name].double() for name in shapes}
@@ -54,7 +54,7 @@ def read(path: str | Path, backbone_for: Callable[[str | None], Backbone]) -> Le
         raise ValueError(f"{path} was learned on another backbone{f', {name}' if name else ''}: the digests differ")
     with readable(path):
         state = Learned.empty(backbone, recipe.n_experts, recipe.seed, recipe.width, recipe.shape, recipe.columns)
-        return replace(state, tally=_tally(stored, state.tally))
+        return replace(state, tally=_stored_tally(stored, state.tally))
 
 # %% ../../nbs/ensemble/14_exports.ipynb #fc4cf704
 class Exported(nn.Module):

@@ -28,7 +28,7 @@ from ..ensemble import workers
 from . import protocols, trade_offs
 from .benchmark import PARTS, as_table, benchmark
 from .experiments import Experiment, compare, data_of, folder_for, plan
-from .language import LANGUAGE_PROTOCOLS, Bench, reproduce
+from .language import LANGUAGE_PROTOCOLS, Bench, perform_missing
 from .methods import parse_value
 from .options import EXPERIMENT_OPTIONS, METHOD_OPTIONS, make_parser
 from .sweep import candidates, sweep
@@ -89,7 +89,7 @@ def _reproduce_language(args: argparse.Namespace) -> None:
     chosen = [one_of("--only", name, names) for name in args.only or names]
     out = args.out or Path("runs", f"{args.name}-{seed}")
     bench = Bench(model, args.data_root, seed, torch.device(args.device or default_device()))
-    found = reproduce(bench, runs, chosen, out, _command(args))
+    found = perform_missing(bench, runs, chosen, out, _command(args))
     if trained := [name for name in chosen if name != "costs"]:
         print(trade_offs.stages(found, trained))
     if "costs" in found:
@@ -137,7 +137,7 @@ def _benchmark(args: argparse.Namespace) -> None:
 def _classify(args: argparse.Namespace) -> None:
     from nte_lit.lab import classify  # scikit-learn and pandas are slow to import
 
-    getattr(classify, args.command)(args)
+    getattr(classify, f"{args.command}_command")(args)
 
 
 def _require_device(name: str | None) -> None:

@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['RATE', 'METHODS', 'STRENGTHS', 'GRID', 'PROTECTING', 'LANGUAGE_PROTOCOLS', 'L2', 'Run', 'measures', 'Bench',
-           'perform', 'costs', 'reproduce']
+           'perform', 'costs', 'perform_missing']
 
 # %% ../../nbs/lab/10_language.ipynb #fd719dbd
 import time
@@ -200,7 +200,7 @@ def costs(bench: Bench, runs: Sequence[Run]) -> dict[str, Any]:
     return {"seconds": {method: found[method] | {"step": steps[method]} for method in found}, "model_bytes": size}
 
 # %% ../../nbs/lab/10_language.ipynb #2cade9c4
-def reproduce(bench: Bench, runs: Sequence[Run], names: Sequence[str], out: Path, command: str) -> dict[str, Any]:
+def perform_missing(bench: Bench, runs: Sequence[Run], names: Sequence[str], out: Path, command: str) -> dict[str, Any]:
     "Do the runs of these `names` that the folder lacks, and give all that it holds."
     path, by_name = out / "results.json", {run.name: run for run in runs}
     with exclusive(out):
