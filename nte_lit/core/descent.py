@@ -17,9 +17,17 @@ from .batches import Classes, Inputs
 from .checks import positive
 from .commits import commit, transaction
 from .examples import Examples
+from .growth import Shapes, other_changes
 from .learner import Learner
 from .likelihood import Likelihood
-from .optimisers import DEFAULT_OPTIMIZER, OptimizerFactory, descend, load_optimizer, picklable
+from nte_lit.core.optimisers import (
+    DEFAULT_OPTIMIZER,
+    START_AT_ZERO,
+    OptimizerFactory,
+    descend,
+    load_optimizer,
+    picklable,
+)
 from .task_ids import examples_for
 
 # %% ../../nbs/core/07_descent.ipynb #27a1a900
@@ -109,8 +117,12 @@ class Descent(Learner):
     def _state(self) -> dict[str, Any]:
         return {**super()._state(), "optimizer": self.optimizer.state_dict()}
 
-    def _carried(self, state: dict[str, Any], before: dict[str, list[int]]) -> dict[str, Any]:
-        if before == self._shapes:
+    def _follows(self, before: Shapes, now: Shapes, state: dict[str, Any]) -> bool:
+        return not other_changes(before, now, self.likelihood)
+
+    def _carried(self, state: dict[str, Any], before: Shapes) -> dict[str, Any]:
+        only_grown = not other_changes(before, self._shapes, self.likelihood)
+        if before == self._shapes or (only_grown and isinstance(self.optimizer, START_AT_ZERO)):
             return state
         return state | {"optimizer": self._make_optimizer(self._optimized()).state_dict()}
 

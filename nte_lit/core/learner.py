@@ -18,13 +18,15 @@ from .batches import Classes, Inputs, count, map_tensors, require_finite, split_
 from .checks import readable
 from .commits import commit, transaction
 from .examples import Examples
+from .growth import Shapes, other_changes, warn_of_lost_rows
 from .likelihood import CATEGORICAL, IGNORED, LIKELIHOODS, Likelihood, Tokens, as_classes, as_likelihood
 from .models import batch_norms, in_eval, infer, outputs_of, precision_of, to_model, trainable
 from .sequences import split_tokens, token_batch
 
 # %% ../../nbs/core/05_learner.ipynb #5e631f89
-def _difference(before: dict[str, list[int]], now: dict[str, list[int]]) -> str:
-    name = next(name for name in [*before, *now] if before.get(name) != now.get(name))
+def _difference(before: Shapes, now: Shapes, likelihood: Likelihood) -> str:
+    changed = [name for name in [*before, *now] if before.get(name) != now.get(name)]
+    name = next(filter(other_changes(before, now, likelihood).__contains__, changed), changed[0])
     return f"{name} was {before.get(name, 'not trained')} and is {now.get(name, 'not trained')}"
 
 
@@ -130,7 +132,7 @@ class Learner:
 
     def load_state_dict(self, saved: dict[str, Any]) -> None:
         "Adopt the settings and state in `saved`, which `state_dict` gave."
-        self._follow_model()
+        self._follow_model(quietly=True)
         if not isinstance(saved, dict) or saved.get("learner") != type(self).__name__:
             raise ValueError(f"this is not the state dict of a {type(self).__name__}")
         before = dict(vars(self))
@@ -146,7 +148,8 @@ class Learner:
         if saved["format"] > STATE_FORMAT:
             raise ValueError(f"this state has format {saved['format']}, newer than {STATE_FORMAT}; upgrade nte_lit")
         if saved["shapes"] != self._shapes and not self._follows(saved["shapes"], self._shapes, saved["state"]):
-            raise ValueError(f"this state is for another model: {_difference(saved['shapes'], self._shapes)}")
+            difference = _difference(saved["shapes"], self._shapes, self.likelihood)
+            raise ValueError(f"this state is for another model: {difference}")
         self.likelihood = _likelihood_from(saved["settings"].get("likelihood", CATEGORICAL.settings), self.likelihood)
         self._arguments = {name: saved["settings"].get(name, value) for name, value in self._arguments.items()}
         for name in saved["settings"].keys() & self._setting_attributes():
@@ -165,11 +168,11 @@ class Learner:
     def _foresee(self, stream: Sequence[tuple[Examples, Likelihood]]) -> None:
         "Raise now what the boundaries of these tasks would be sure to raise."
 
-    def _follows(self, before: dict[str, list[int]], now: dict[str, list[int]], state: dict[str, Any]) -> bool:
+    def _follows(self, before: Shapes, now: Shapes, state: dict[str, Any]) -> bool:
         "Whether `state`, kept for trainable parameters of the shapes `before`, serves the others that are trained `now`."
         return False
 
-    def _carried(self, state: dict[str, Any], before: dict[str, list[int]]) -> dict[str, Any]:
+    def _carried(self, state: dict[str, Any], before: Shapes) -> dict[str, Any]:
         "That state, made to fit them."
         return state
 
@@ -223,19 +226,25 @@ class Learner:
             raise ValueError(f"the trainable parameters must be on one device; got {sorted(map(str, devices))}")
         self._device, self._precision = devices.pop(), precision_of(self._parameters.values())
 
-    def _follow_model(self) -> None:
-        "Follow a model that was moved, cast or laid out anew; refuse one whose trainable parameters are others now."
+    def _follow_model(self, quietly: bool = False) -> None:
+        "Follow a model that was moved, cast, laid out anew or grown; refuse one whose parameters are others now."
         now = trainable(self.model)
         shapes, before = {name: list(p.shape) for name, p in now.items()}, self._shapes
         if shapes != before and not self._follows(before, shapes, self._state()):
             raise RuntimeError(
-                f"the model changed after this learner was built: {_difference(self._shapes, shapes)}. "
-                "Build a new learner, or give the model all its outputs at the start and pass classes="
+                f"the model changed after this learner was built: {_difference(before, shapes, self.likelihood)}. "
+                "Build a new learner. The built-in ones do follow a head of two outputs or more that gains outputs"
             )
+        if shapes != before and not quietly:
+            warn_of_lost_rows(self._parameters, now)
         moved = self._placement != [(p.device, p.dtype, p.stride()) for p in now.values()]
         if moved or shapes != before or any(p is not self._parameters[name] for name, p in now.items()):
             with transaction():
                 commit()
-                state = self._state()
-                self._bind()
-                self._restore(self._carried(state, before))
+                state, as_it_was = self._state(), dict(vars(self))
+                try:
+                    self._bind()
+                    self._restore(self._carried(state, before))
+                except Exception:
+                    self.__dict__ = as_it_was
+                    raise

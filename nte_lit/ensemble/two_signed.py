@@ -16,13 +16,15 @@ from torch import Tensor, nn
 from ..core.batches import Classes, Inputs, map_tensors, require_finite
 from ..core.checks import one_of, positive, require_memory
 from ..core.commits import commit
+from ..core.growth import Shapes, flat_extended, other_changes
 from ..core.learner import Learner
 from ..core.likelihood import Categorical, Likelihood, derivative
 from ..core.models import checksums, trainable, unflatten
 from . import workers
 from .evidence import Evidence
 from .series import odd_and_even
-from .shared import FixedExperts, WeightWatch, restored_network, weigh
+from .shared import FixedExperts, WeightWatch, grown_network, restored_network, weigh
+from ..tangent.factors import padded
 from ..tangent.float64 import Float64Copy
 from ..tangent.gradients import Gradients, full_precision
 from ..tangent.linearize import tangent_outputs
@@ -110,7 +112,7 @@ class TwoSignedNTE(Learner):
 
     _no_tokens = "these experts are weighed with a backward pass for each output, at every position"
     _setting_names = ("eta", "beta", "weighting", "damping")
-    _machinery = [*Learner._machinery, "distributed", "saturated", "_fixed", "_watch", "_delta"]
+    _machinery = [*Learner._machinery, "distributed", "saturated", "_fixed", "_watch", "_delta", "_agreed_shapes"]
     _fixed: FixedExperts
     _delta: dict[str, Tensor]  # the solved weights, until the evidence changes
 
@@ -127,7 +129,7 @@ class TwoSignedNTE(Learner):
         super().__init__(model, likelihood)
         self.eta, self.beta, self.damping = positive("eta", eta), positive("beta", beta), positive("damping", damping)
         self.weighting = one_of("weighting", weighting, ("joint", "independent"))
-        self.distributed, self.saturated = workers.resolve(distributed), 0
+        self.distributed, self.saturated, self._agreed_shapes = workers.resolve(distributed), 0, self._shapes
         self._start()
         if self.distributed:
             workers.require_agreement(self._fingerprint())
@@ -190,6 +192,17 @@ class TwoSignedNTE(Learner):
     def _state(self) -> dict[str, Any]:
         counts = {"n_examples": self._fixed.n_examples, "saturated": self.saturated}
         return {"sums": self._fixed.sums, **self._fixed.network_state(), "seen": self._watch.seen, **counts}
+
+    def _follows(self, before: Shapes, now: Shapes, state: dict[str, Any]) -> bool:
+        return not other_changes(before, now, self.likelihood)
+
+    def _carried(self, state: dict[str, Any], before: Shapes) -> dict[str, Any]:
+        if before == self._shapes:
+            return state
+        sums, like = dict(state["sums"]), self._parameters
+        sums |= {key: flat_extended(sums[key], before, like, fill=0) for key in ("odd", "even")}
+        sums |= {key: padded(sums[key], len(p)) for name, p in like.items() if (key := f"outputs/{name}") in sums}
+        return state | {"sums": sums, "network": grown_network(state["network"], self.model, {})}
 
     def _restore(self, state: dict[str, Any]) -> None:
         state = self._placed(state, torch.float64)

@@ -16,14 +16,17 @@ from torch import Tensor, nn
 from ..core.batches import Classes, Inputs, map_tensors
 from ..core.checks import one_of, positive, require_finite_step, whole_number
 from ..core.commits import commit, transaction
+from ..core.growth import Shapes, other_changes
 from ..core.learner import Learner
 from ..core.likelihood import Likelihood
 from ..core.models import batch_norms, unflatten
+from ..core.seeds import derive_seed
 from ..core.snapshots import weights_in
 from ..core.storage import digest
 from . import workers
 from .evidence import Evidence
 from .experts import TangentEnsemble
+from .growth import with_new_experts
 from .keeper import Keeper, Tally, update_statistics
 from .posterior import BITS, Posterior, normalisation_gains, starting_point
 from .series import log_likelihood
@@ -53,7 +56,7 @@ class NTE(Learner):
     """
 
     _setting_names = ("eta", "beta", "seed_point", "scale", "clip", "gradients", "seed")
-    _machinery = [*Learner._machinery, "distributed", "rate_scale", "saturated", "_keeper"]
+    _machinery = [*Learner._machinery, "distributed", "rate_scale", "saturated", "_keeper", "_agreed_shapes"]
     rate_scale: float | None = 1.0  # multiplies eta, so that `run` can follow a schedule; fixed experts have none
     _keeper: Keeper
 
@@ -82,7 +85,7 @@ class NTE(Learner):
         if (self.gradients, self.seed_point) == ("seed", "origin"):
             raise ValueError('gradients="seed" needs another seed_point: at the origin most gradients are zero')
         self.saturated = 0  # how many likelihoods have met the floor
-        self.distributed = workers.resolve(distributed)
+        self.distributed, self._agreed_shapes = workers.resolve(distributed), self._shapes
         self._start(seed_point)
         if self.distributed:
             workers.require_agreement(
@@ -186,6 +189,18 @@ class NTE(Learner):
 
     def _state(self) -> dict[str, Any]:
         return self._keeper.state() | {"saturated": self.saturated}
+
+    def _follows(self, before: Shapes, now: Shapes, state: dict[str, Any]) -> bool:
+        return not other_changes(before, now, self.likelihood)
+
+    def _carried(self, state: dict[str, Any], before: Shapes) -> dict[str, Any]:
+        if before == self._shapes:
+            return state
+        start = "origin" if self.seed_point == "origin" else "init", self.scale, self.clip
+        seed, dtype = derive_seed(self.seed, len(state["sign"])), state["log_mass"].dtype
+        return with_new_experts(
+            state, self.model, before, lambda rows: starting_point(rows, *start, seed, dtype), self.beta
+        )
 
     def _restore(self, state: dict[str, Any]) -> None:
         state = self._placed(state, torch.float64 if state["fixed"] else self._precision)

@@ -17,7 +17,8 @@ from ..core.batches import take
 from ..core.checks import one_of, positive, require_memory, whole_number
 from ..core.descent import quadratic
 from ..core.examples import Examples
-from ..core.likelihood import Likelihood
+from ..core.growth import Shapes, all_extended
+from ..core.likelihood import Categorical, Likelihood
 from ..core.models import evaluate, trainable
 from ..core.optimisers import OptimizerFactory
 from ..core.seeds import derive_seed
@@ -81,6 +82,19 @@ def _with_task(tasks: list[dict[str, Any]], size: int, likelihood: Likelihood) -
         *(t | {"classes": classes} if grown else t for t, grown in zip(tasks, grows)),
         {"size": size, "classes": classes},
     ]
+
+
+def _with_outputs(state: dict[str, Any], likelihood: Likelihood) -> dict[str, Any]:
+    "The old predictions and tasks, for a memory that has gained inactive outputs."
+    prior, n_new = dict(state["_prior"]), state["_memory"][0]["mask"].shape[1]
+    n_old, categorical = (p := prior["p"]).shape[1], isinstance(likelihood, Categorical)
+    inactive = p.new_zeros(len(p), n_new)
+    prior["p"] = torch.cat([p, (inactive if categorical else likelihood.predict(inactive))[:, n_old:]], 1)
+    prior |= {"index": prior["index"] // n_old * n_new + prior["index"] % n_old} if "index" in prior else {}
+    return {
+        "_prior": prior,
+        "_tasks": [t | {"classes": t["classes"] or [*range(n_old)]} if categorical else t for t in state["_tasks"]],
+    }
 
 
 def _by_task(memory: Memory, tasks: list[dict[str, Any]]) -> list[tuple[Any, Tensor]]:
@@ -157,6 +171,12 @@ class FROMP(Remembering):
             for examples, likelihood in stream:
                 tasks = _with_task(tasks, min(self.n_memory, len(examples)), likelihood)
             _require_room(tasks, self.model, self.likelihood.read(evaluate(self.model, x)))
+
+    def _carried(self, state: dict[str, Any], before: Shapes) -> dict[str, Any]:
+        if before == self._shapes or not (state := super()._carried(state, before))["_memory"]:
+            return state
+        curvature = all_extended(state["_curvature"], self._parameters, fill=0)
+        return state | _with_outputs(state, self.likelihood) | {"_curvature": curvature}
 
     def _predictions(self, memory: Memory) -> Tensor:
         return self.likelihood.predict(torch.cat([recall(self.model, points, self.likelihood) for points in memory]))

@@ -16,6 +16,7 @@ from ..core.batches import Inputs
 from ..core.checks import positive, whole_number
 from ..core.descent import Descent
 from ..core.examples import Examples
+from ..core.growth import Shapes, all_extended
 from ..core.likelihood import Likelihood
 from ..core.optimisers import OptimizerFactory
 from .adapters import adapted_layers, base_samples, merged_since, refuse_merged
@@ -41,6 +42,10 @@ class _Anchored(Descent):
 
     def _consolidated(self, examples: Examples, likelihood: Likelihood) -> dict[str, Any]:
         return {"_bases": base_samples(self.model, self._precision)}
+
+    def _carried(self, state: dict[str, Any], before: Shapes) -> dict[str, Any]:
+        grown = {key: all_extended(state[key], self._parameters, fill=0) for key in {"_importance", "_path"} & {*state}}
+        return super()._carried(state, before) | grown | {"_anchor": all_extended(state["_anchor"], self._parameters)}
 
     def _weights(self) -> dict[str, Tensor]:
         return self._placed(self._parameters, self._precision)
@@ -178,6 +183,11 @@ class SI(_Anchored):
             "_anchor": weights,
             "_path": {},
         }
+
+    def _carried(self, state: dict[str, Any], before: Shapes) -> dict[str, Any]:
+        if before != self._shapes:
+            self._stop_watching()
+        return super()._carried(state, before)
 
     def __getstate__(self) -> dict[str, Any]:
         return super().__getstate__() | {"_watch": None}

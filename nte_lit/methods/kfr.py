@@ -14,6 +14,7 @@ from torch import Tensor, nn
 
 from ..core.checks import one_of, positive, require_memory, whole_number
 from ..core.examples import Examples
+from ..core.growth import Shapes, other_changes
 from ..core.likelihood import Likelihood, default, setting
 from ..core.models import precision_of, trainable
 from ..core.optimisers import OptimizerFactory
@@ -118,6 +119,8 @@ class KFR(Rehearsing):
             warnings.warn(f'{lack}, so its pull is diagonal; curvature="diagonal" asks for that', stacklevel=4)
         return found
 
-    def _follows(self, before: dict[str, list[int]], now: dict[str, list[int]], state: dict[str, Any]) -> bool:
-        changed = {name for name in {*before, *now} if before.get(name) != now.get(name)}
-        return Pull.of(state).holds_merged(changed)
+    def _follows(self, before: Shapes, now: Shapes, state: dict[str, Any]) -> bool:
+        return Pull.of(state).holds_merged(other_changes(before, now, self.likelihood))
+
+    def _carried(self, state: dict[str, Any], before: Shapes) -> dict[str, Any]:
+        return super()._carried(state, before) | Pull.of(state).grown(self._parameters).as_state()

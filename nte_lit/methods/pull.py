@@ -8,13 +8,14 @@ __all__ = ['Layer', 'layer_pull', 'with_task', 'ups_of', 'Pull']
 # %% ../../nbs/methods/06_pull.ipynb #6c97b880
 import warnings
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
 from ..core.descent import quadratic
+from ..core.growth import all_extended
 from ..core.models import precision_of, trainable
 from ..core.tables import Table
 from nte_lit.methods.adapters import (
@@ -27,7 +28,7 @@ from nte_lit.methods.adapters import (
     pair_of,
     refuse_merged,
 )
-from ..tangent.factors import Factor, plus, scaled, times
+from ..tangent.factors import Factor, padded, plus, scaled, times
 from ..tangent.gradients import full_precision
 from ..tangent.kronecker import Curvature, Kronecker
 
@@ -146,6 +147,14 @@ class Pull:
         held = {*diagonal, *(name for layer in layers.values() for name in layer["names"])}
         anchor = {name: kept(p) for name, p in parameters.items() if name in held}
         return Pull(anchor, layers, diagonal, adapters, bases, self.reasons | curvature.reasons)
+
+    def grown(self, parameters: Mapping[str, Tensor]) -> "Pull":
+        "For parameters that may have gained rows. No task has seen those, so nothing holds them."
+        layers = dict(self.layers)
+        for name in (name for name in layers if parameters[name].shape != self.anchor[name].shape):
+            layers[name] = layers[name] | {"outputs": padded(layers[name]["outputs"], len(parameters[name]))}
+        anchor, diagonal = all_extended(self.anchor, parameters), all_extended(self.diagonal, parameters, fill=0)
+        return replace(self, anchor=anchor, layers=layers, diagonal=diagonal)
 
     def holds_merged(self, names: set[str]) -> bool:
         "Whether these are all matrices of adapters whose merged change is held, so that their form does not matter."

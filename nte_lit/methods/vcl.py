@@ -19,6 +19,7 @@ from ..core.batches import Classes, Inputs
 from ..core.checks import positive, whole_number
 from ..core.commits import transaction
 from ..core.examples import Examples, as_examples
+from ..core.growth import Shapes, all_extended, extended
 from ..core.likelihood import Likelihood
 from ..core.models import infer, precision_of, trainable
 from ..core.optimisers import OptimizerFactory
@@ -104,6 +105,14 @@ class VCL(Rehearsing):
 
     def _posterior(self) -> WeightBelief:
         return {name: (p, self._log_std[name]) for name, p in self._parameters.items()}
+
+    def _carried(self, state: dict[str, Any], before: Shapes) -> dict[str, Any]:
+        like, start = self._parameters, math.log(self.initial_std)
+        prior = {n: (extended(m, like[n], 0), extended(s, like[n], 0)) for n, (m, s) in state["_prior"].items()}
+        tuned = {n: (extended(m, like[n]), extended(s, like[n], start)) for n, (m, s) in state["_tuned"].items()}
+        grown = {"_log_std": all_extended(state["_log_std"], like, start), "_prior": prior, "_tuned": tuned}
+        self._log_std = self._placed(grown["_log_std"])  # a fresh optimiser is built over these
+        return super()._carried(state, before) | grown
 
     def _optimized(self) -> list[Any]:
         return [*self._parameters.values(), *(s.requires_grad_() for s in self._log_std.values())]

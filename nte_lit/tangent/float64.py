@@ -50,6 +50,8 @@ class Float64Copy:
 
     def tensors(self, frozen: bool = True) -> dict[str, Tensor]:
         "The parameters and buffers, with floats as float64."
+        if self.values is not None and self.frozen is not None and not frozen:  # as loaded, and not yet used
+            return self.values
         named: list = [(name, p) for name, p in self.model.named_parameters() if frozen or p.requires_grad]
         named += self.model.named_buffers()
         return {name: t.detach().double() if t.is_floating_point() else t for name, t in named}
