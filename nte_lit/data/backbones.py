@@ -70,6 +70,9 @@ class Backbone:
                 raise ValueError(f"the pictures differ in size, {sorted(shapes)[:2]}; a pretrained backbone takes any")
             yield [name for name, _ in items], torch.stack([tensor for _, tensor in items])
 
+    def identity_of(self, item: Any) -> bytes:
+        return self._prepared(item)[0]
+
     def _prepared(self, item: Any) -> tuple[bytes, Tensor]:
         if isinstance(item, np.ndarray):
             return identity(item), torch.from_numpy(item.astype(item.dtype.newbyteorder("=")))

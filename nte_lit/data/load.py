@@ -11,6 +11,7 @@ import socket
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,7 @@ from torch import Tensor
 from ..core.checks import one_of, positive, whole_number
 from ..core.examples import Examples, View
 from ..core.likelihood import CATEGORICAL, Likelihood, as_likelihood
+from ..core.models import default_device
 from ..core.seeds import generator, shuffled
 from .arrays import Raw, channels_first, few, read_npz
 from .folders import read_folder
@@ -176,16 +178,22 @@ def _scaling(train: Examples, normalize: str, limit: int) -> tuple[Tensor, Tenso
 TABLES = (".csv", ".tsv", ".txt", ".xlsx", ".parquet", ".pq")
 
 
-def _read(source: Any, root: str | Path | None, image_size: int | None, numeric: bool, **table: Any) -> Raw:
-    is_path = isinstance(source, (str, os.PathLike))
-    if not is_path and not hasattr(source, "iloc"):
+def _located(source: Any, root: str | Path | None) -> Any:
+    "A DataFrame as it is, or a path: as given if that exists, and else under `root`."
+    if hasattr(source, "iloc"):
+        return source
+    if not isinstance(source, (str, os.PathLike)):
         raise TypeError(f"the source must be a name, a path or a pandas DataFrame; got {type(source).__name__}")
-    built_in, path = isinstance(source, str) and source in BUILT_IN, Path(source if is_path else ".").expanduser()
-    path = path if path.exists() or root is None else Path(root).expanduser() / path
+    path = Path(source).expanduser()
+    return path if path.exists() or root is None else Path(root).expanduser() / path
+
+
+def _read(source: Any, root: str | Path | None, image_size: int | None, numeric: bool, **table: Any) -> Raw:
+    is_path, built_in = isinstance(path := _located(source, root), Path), isinstance(source, str) and source in BUILT_IN
     if not is_path or (path.suffix.lower() in TABLES and path.is_file()):
         from nte_lit.data.columns import read_table  # pandas is slow to import
 
-        return read_table(path if is_path else source, numeric=numeric, **table)
+        return read_table(path, numeric=numeric, **table)
     if not built_in and not path.exists():
         raise FileNotFoundError(f"data {str(source)!r} is neither a path nor one of {', '.join(BUILT_IN)}")
     if given := [name for name, value in table.items() if value is not None and name != "label"]:
@@ -205,6 +213,24 @@ def _read(source: Any, root: str | Path | None, image_size: int | None, numeric:
             f"cannot read {path}: data must be an .npz, a .csv, an .xlsx, a .parquet or a folder of images"
         )
     return read_npz(path)
+
+# %% ../../nbs/data/00_load.ipynb #d2700d76
+def _read_through(
+    given: Any, source: Any, root: str | Path | None, image_size: Any, numeric: bool, **table: Any
+) -> Raw:
+    "The same, as the features of the backbone that is `given`."
+    from nte_lit.data.features import as_features, read_text_data
+    from nte_lit.data.pretrained import as_backbone
+
+    if image_size is not None:
+        raise ValueError("a backbone resizes pictures in its own way, so leave out image_size")
+    if (backbone := as_backbone(given, default_device())).reads != "texts":
+        return as_features(_read(source, root, None, numeric, **table), backbone, root)
+    if unused := [name for name in ("drop", "decimal") if table.pop(name) is not None]:
+        raise ValueError(f"{unused[0]} is for tables of numbers, and this backbone reads one column of texts")
+    if numeric:
+        raise ValueError('a table of texts has one class for each row, so it needs likelihood="categorical"')
+    return as_features(read_text_data(_located(source, root), **table), backbone, root)
 
 # %% ../../nbs/data/00_load.ipynb #0ddcd0b6
 def _as_data(raw: Raw, likelihood: Likelihood, test_fraction: float, seed: int) -> tuple[Data, list[Rows]]:
@@ -250,6 +276,7 @@ def load(
     header: bool | None = None,
     encoding: str | None = None,
     decimal: str | None = None,
+    backbone: Any = None,
 ) -> Data:
     """A built-in data set, or your own .npz, image folder or table. Print the result to see what was taken.
 
@@ -268,6 +295,8 @@ def load(
         header: Whether the table's file has a row of names. By default that is told from its cells.
         encoding: Of a CSV file, if it is none of UTF-8, UTF-16 and Windows-1252.
         decimal: The table's decimal mark, "." or ",". The other mark then separates thousands.
+        backbone: A pretrained model's name or folder, or a module. The texts or pictures are replaced by its frozen
+            features, which are computed once and kept under `root`.
     """
     one_of("normalize", normalize, ("standard", "channel", "unit", "none"))
     numeric = (likelihood := as_likelihood(likelihood)) != CATEGORICAL
@@ -276,7 +305,8 @@ def load(
     if decimal not in (None, ".", ",") or header not in (None, True, False):
         raise ValueError(f'decimal must be "." or ",", and header True or False; got {decimal!r} and {header!r}')
     table = {"features": features, "drop": drop, "header": header, "encoding": encoding, "decimal": decimal}
-    raw = _read(
+    read: Any = _read if backbone is None else partial(_read_through, backbone)
+    raw = read(
         source, root, image_size, numeric, label=None if isinstance(label, str) and not label else label, **table
     )
     try:

@@ -11,6 +11,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 from PIL import Image
@@ -68,10 +69,10 @@ def _one_column(path: Path, wanted: Sequence[str], encoding: str | None, plain: 
     return Sheet([Column(tidy(filled.iloc[0]) if named else "0", filled.iloc[int(named) :])], named=named)
 
 
-def read_texts(path: Path, given: dict[str, str | None], header: bool | None, encoding: str | None) -> Source:
-    "`given` has the user's choice, or None, for the text's column and perhaps the label's."
+def read_texts(path: Any, given: dict[str, str | None], header: bool | None, encoding: str | None) -> Source:
+    "From a file or a DataFrame. `given` has the user's choice, or None, for the text's column and perhaps the label's."
     wanted = [name for role, key in given.items() for name in (NAMES[role] if key is None else [tidy(key).casefold()])]
-    doubts, suffix, sheet = list[str](), path.suffix.lower(), None
+    doubts, suffix, sheet = list[str](), path.suffix.lower() if isinstance(path, Path) else "", None
     with reading(path, doubts):
         if "label" not in given and suffix in (".csv", ".tsv", ".txt"):
             sheet = _one_column(path, wanted, encoding, plain=suffix == ".txt" and given["text"] is None)

@@ -42,7 +42,7 @@ class ExpertClassifier(ClassifierMixin, BaseEstimator):
 
     def __init__(
         self,
-        backbone: str | os.PathLike | nn.Module | None = None,
+        backbone: str | os.PathLike | nn.Module | Backbone | None = None,
         n_experts: int = 4096,
         seed: int = 0,
         batch_size: int = 32,

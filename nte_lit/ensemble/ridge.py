@@ -62,7 +62,7 @@ def sharpness(true_score: float, n_classes: int, n: int) -> float:
     true_score = max(min(true_score, (n + 1) / (n + 2)), 1.001 / n_classes)  # n examples prove no more than that
     other_score = (1 - true_score) / (n_classes - 1)
     log_odds = math.log(true_score / other_score)
-    return log_odds * max(1, log_odds / 2) / (true_score - other_score)
+    return log_odds * max(1, log_odds / (2 + math.log(n_classes - 1) / 10)) / (true_score - other_score)
 
 # %% ../../nbs/ensemble/10_ridge.ipynb #8aea5d06
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ def solve(gram: Tensor, class_sums: Tensor, n: int, distinct: int) -> Head:
     grid = unit * torch.logspace(-4, 2, 61, dtype=gram.dtype, device=gram.device)
     leverage, error, _ = left_out(values, squares, grid, n, distinct)
     wary = error.clamp(min=1e-12) * ((1 - leverage) / (1 - 1.1 * leverage).clamp(min=1e-9)).square()
-    ridge = ((-distinct * wary.log()).softmax(0) @ grid.log()).exp()
+    ridge = ((-distinct * wary.log()).softmax(0) @ grid.log()).exp() / 3
     true_score = float(left_out(values, squares, ridge[None], n, distinct)[2])
     weights = vectors @ (turned / (values + ridge)[:, None])
     return Head(weights, float(ridge), sharpness(true_score, class_sums.shape[1], distinct))

@@ -15,6 +15,7 @@ import warnings
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -33,7 +34,7 @@ from .methods import parse_value
 from .options import EXPERIMENT_OPTIONS, METHOD_OPTIONS, make_parser
 from .sweep import candidates, sweep
 from ..training.metrics import Result, summary
-from ..training.results import RESULTS_FORMAT, environment
+from ..training.results import RESULTS_FORMAT, complete, environment
 
 # %% ../../nbs/lab/08_cli.ipynb #1a595b66
 def _settings(args: argparse.Namespace) -> dict[str, Any]:
@@ -52,7 +53,8 @@ def _describe_data(args: argparse.Namespace, experiments: list[Experiment]) -> N
     if workers.in_a_group() and torch.distributed.get_rank():
         return
     own = [replace(e, validation=0.0) for e in experiments if e.data not in BUILT_IN]
-    for line in dict.fromkeys(f"{e.data}: {data_of(e, e.data, args.data_root)!r}" for e in own):
+    device = None if getattr(args, "slurm", False) else args.device
+    for line in dict.fromkeys(f"{e.data}: {data_of(e, e.data, args.data_root, device)!r}" for e in own):
         print(line)
 
 
@@ -100,9 +102,23 @@ def _reproduce_language(args: argparse.Namespace) -> None:
     print(f"Wrote {out / 'results.json'}")
 
 
+def _reproduce_heads(args: argparse.Namespace) -> None:
+    from nte_lit.lab import heads
+
+    names, seed, device = [*heads.BACKBONES, "cost"], args.seed or 0, torch.device(args.device or default_device())
+    problems = {name: heads.Problem(name, args.data_root, args.full, device) for name in heads.BACKBONES}
+    works = {name: heads.works_of(problem, seed) for name, problem in problems.items()}
+    works["cost"] = {f"{name}: cost": partial(heads.cost, problems[name]) for name in ("banking77", "clinc150")}
+    chosen = {key: work for name in args.only or names for key, work in works[one_of("--only", name, names)].items()}
+    out = args.out or Path("runs", f"{args.name}-{seed}" + "-full" * args.full)
+    found = complete(chosen, {"heads": {"seed": seed, "full": args.full}}, out, _command(args), device)
+    print(*filter(None, [heads.accuracies(found), heads.cost_ratios(found)]), f"Wrote {out / 'results.json'}", sep="\n")
+
+
 def _reproduce(args: argparse.Namespace) -> None:
-    if one_of("the protocol", args.name, [*protocols.PROTOCOLS, *LANGUAGE_PROTOCOLS]) in LANGUAGE_PROTOCOLS:
-        return _reproduce_language(args)
+    special = dict.fromkeys(LANGUAGE_PROTOCOLS, _reproduce_language) | {protocols.HEADS_PROTOCOL: _reproduce_heads}
+    if one_of("the protocol", args.name, [*protocols.PROTOCOLS, *special]) in special:
+        return special[args.name](args)
     experiments = protocols.experiments(args.name, args.full, args.seed, args.data_root)
     names = list(dict.fromkeys(e.name for e in experiments))
     chosen = [one_of("--only", name, names) for name in args.only or names]

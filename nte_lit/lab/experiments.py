@@ -53,6 +53,13 @@ def local_or_named(name: str, root: str | None) -> str:
     return f"{name}.npz" if root and Path(root, f"{name}.npz").exists() else name
 
 
+@lru_cache(maxsize=1)
+def _backbone(name: str, device: str | None) -> Any:
+    from nte_lit.data.pretrained import as_backbone
+
+    return as_backbone(name, torch.device(device or default_device()))
+
+
 _load_once = lru_cache(maxsize=2)(load)
 
 # %% ../../nbs/lab/02_experiments.ipynb #20842900
@@ -89,6 +96,7 @@ class Experiment:
     header: str | None = None
     encoding: str | None = None
     decimal: str | None = None
+    backbone: str | None = None
 
     def __post_init__(self) -> None:
         known = method_named(self.method).defaults
@@ -118,31 +126,33 @@ def _columns(listed: str | int | None) -> tuple[str, ...] | None:
     return None if listed in (None, "") else tuple(str(listed).split(","))
 
 
-def data_of(e: Experiment, source: str, root: str | None) -> Data:
+def data_of(e: Experiment, source: str, root: str | None, device: str | None = None) -> Data:
     label = _columns(e.label) if e.likelihood != "categorical" else e.label
     header = None if e.header is None else one_of("header", e.header, ("yes", "no")) == "yes"
     table = {"features": _columns(e.features), "drop": _columns(e.drop), "encoding": e.encoding, "decimal": e.decimal}
+    table["backbone"] = _backbone(e.backbone, device) if e.backbone else None
     data = _load_once(source, root, e.normalize, label, e.image_size, likelihood=e.likelihood, header=header, **table)
     return data.validation(e.validation) if e.validation else data
 
 
-def _stream(e: Experiment, root: str | None) -> tuple[list[Task], int]:
+def _stream(e: Experiment, root: str | None, device: str | None) -> tuple[list[Task], int]:
     "The tasks, and how many outputs they need."
-    data = data_of(e, e.data, root)
+    data = data_of(e, e.data, root, device)
     if e.stream == "permuted":
         return permuted(data, e.tasks, e.seed), data.n_outputs
     if e.stream == "split":
         return split(data, e.tasks, e.scenario), data.n_classes // (e.tasks if e.scenario == "domain" else 1)
     tasks = [Task(data.train, data.test, range(data.n_classes))]
     shift = torch.arange(100, device="cpu") + data.n_classes
-    for task in split(data_of(e, local_or_named("cifar100", root), root), 10)[: e.tasks - 1]:  # ten classes at a time
+    later = data_of(e, local_or_named("cifar100", root), root, device)
+    for task in split(later, 10)[: e.tasks - 1]:  # ten classes at a time
         tasks.append(Task(View(task.train, relabel=shift), View(task.test, relabel=shift), shift[task.classes]))
     return tasks, data.n_classes + 10 * (len(tasks) - 1)
 
 # %% ../../nbs/lab/02_experiments.ipynb #3c96f5e0
 def build(e: Experiment, root: str | None = None, device: str | None = None) -> tuple[Learner, list[Task]]:
     "A fresh learner, and its tasks."
-    tasks, n_outputs = _stream(e, root)
+    tasks, n_outputs = _stream(e, root, device)
     tasks = [tasks[i] for i in task_order(len(tasks), e.order)]
     for task in tasks if e.train_size else []:
         task.train = View(task.train, shuffled(len(task.train), generator("subset"))[: e.train_size])

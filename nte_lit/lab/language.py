@@ -24,14 +24,13 @@ from ..core.likelihood import Likelihood, NextToken
 from ..core.models import infer, trainable
 from ..core.optimisers import DEFAULT_OPTIMIZER
 from ..core.seeds import derive_seed, seeded
-from ..core.storage import digest, exclusive, write_json
+from ..core.storage import digest
 from .benchmark import race
 from .texts import DOMAINS, adapted_model, generated, splits_of, text_of
 from ..methods.anchored import EWC
 from ..methods.kfr import KFR
 from ..methods.replay import Replay
-from ..training.checkpoints import require_same
-from ..training.results import RESULTS_FORMAT, environment, read_json
+from ..training.results import complete
 
 # %% ../../nbs/lab/10_language.ipynb #e4e6123b
 class L2(Descent):
@@ -202,15 +201,5 @@ def costs(bench: Bench, runs: Sequence[Run]) -> dict[str, Any]:
 # %% ../../nbs/lab/10_language.ipynb #2cade9c4
 def perform_missing(bench: Bench, runs: Sequence[Run], names: Sequence[str], out: Path, command: str) -> dict[str, Any]:
     "Do the runs of these `names` that the folder lacks, and give all that it holds."
-    path, by_name = out / "results.json", {run.name: run for run in runs}
-    with exclusive(out):
-        content = read_json(path) if path.exists() else {"about": bench.about, "runs": {}}
-        if "about" not in content:
-            raise ValueError(f"{out} holds another kind of experiment; choose another folder")
-        require_same(out, content["about"], bench.about)
-        for name in (name for name in names if name not in content["runs"]):
-            print(name, flush=True)
-            result = costs(bench, runs) if name == "costs" else perform(bench, by_name[name])
-            content["runs"][name] = result | {"environment": environment(bench.device)}
-            write_json(path, {"format": RESULTS_FORMAT, **content, "command": command})
-    return content["runs"]
+    works = {run.name: partial(perform, bench, run) for run in runs} | {"costs": partial(costs, bench, runs)}
+    return complete({name: works[name] for name in names}, bench.about, out, command, bench.device)

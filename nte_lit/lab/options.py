@@ -15,20 +15,25 @@ from .benchmark import PARTS
 from .experiments import Experiment
 from .language import LANGUAGE_PROTOCOLS
 from .methods import METHODS
-from .protocols import PROTOCOLS
+from .protocols import HEADS_PROTOCOL, PROTOCOLS
 
 # %% ../../nbs/lab/07_options.ipynb #a36dfaa3
 Option = tuple[Any, str, str]  # the type, what it means, and an example value
 
 EXPERIMENT_OPTIONS: dict[str, Option] = {
     "data": (str, "digits, mnist, fashion-mnist, cifar10, cifar100, an .npz, a table or an image folder", "mnist"),
+    "backbone": (str, "a pretrained model's name or folder, whose frozen features replace the inputs", "resnet18"),
     "normalize": (str, "standard, channel, unit or none", "unit"),
     "label": (
         str,
         "a table's target column, by name or number from 0; for gaussian or bernoulli, several with commas between",
         "species",
     ),
-    "features": (str, "the table's columns to learn from, with commas between, if not all", "age,height"),
+    "features": (
+        str,
+        "the table's columns to learn from, with commas between, if not all; or that of its texts",
+        "age,height",
+    ),
     "drop": (str, "the table's columns to leave out, with commas between", "name,0"),
     "header": (str, "yes or no: whether the table has a row of names, if that is in doubt", "no"),
     "encoding": (str, "of a CSV file, if it is none of UTF-8, UTF-16 and Windows-1252", "cp1250"),
@@ -79,6 +84,8 @@ METHOD_OPTIONS: dict[str, Option] = {
     "curvature": (str, "kronecker or diagonal", "diagonal"),
     "exact_up_to": (int, "the most outputs whose curvature is exact; above it is sampled", "1000"),
     "rank": (int, "how many directions a Kronecker factor keeps beside its diagonal", "32"),
+    "hold": (str, "what the pull keeps: predictions, or for new classes outputs", "outputs"),
+    "replay": (float, "the weight of the stored points' own loss", "1"),
     "prior_precision": (float, "of the Gaussian prior on the weights", "1e-3"),
     "jitter": (float, "added to a kernel's diagonal", "1e-6"),
     "clip_norm": (float, "the largest norm of the gradient", "0.005"),
@@ -177,6 +184,7 @@ def _add_command(commands: Any, name: str, text: str, example: str) -> None:
     if name == "reproduce":
         about = {key: function.__doc__ for key, function in PROTOCOLS.items()}
         about |= {key: text for key, (text, *_) in LANGUAGE_PROTOCOLS.items()}
+        about[HEADS_PROTOCOL] = "ExpertClassifier and rival heads on new intents and on CIFAR-100."
         listed = "".join(f"  {key}\n      {text}\n" for key, text in about.items())
         command.epilog = f"protocols:\n{listed}\n{command.epilog}"
         command.formatter_class = argparse.RawDescriptionHelpFormatter

@@ -4,9 +4,9 @@
 
 # %% auto #0
 __all__ = ['NTE_MNIST', 'NTE_OPTIMISERS', 'PERMUTED', 'SPLIT', 'FROMP_PERMUTED', 'FROMP_SPLIT', 'ABLATIONS', 'KFR_PERMUTED',
-           'PROTOCOLS', 'nte_drift', 'nte_seed_gradients', 'nte_momentum', 'nte_width', 'nte_grid', 'nte_cifar',
-           'fromp_permuted_mnist', 'fromp_split_mnist', 'fromp_split_cifar', 'nte_defaults', 'fixed_experts', 'record',
-           'record_ablations', 'record_split', 'experiments']
+           'MINILM', 'HEADS_PROTOCOL', 'PROTOCOLS', 'nte_drift', 'nte_seed_gradients', 'nte_momentum', 'nte_width',
+           'nte_grid', 'nte_cifar', 'fromp_permuted_mnist', 'fromp_split_mnist', 'fromp_split_cifar', 'nte_defaults',
+           'fixed_experts', 'record', 'record_ablations', 'record_split', 'experiments']
 
 # %% ../../nbs/lab/05_protocols.ipynb #35d68ad2
 from collections.abc import Callable, Mapping
@@ -155,6 +155,8 @@ def record_split(full: bool, root: str | None) -> list[Experiment]:
     return _runs(SPLIT | {"epochs": 3, "schedule": "cosine", "n_memory": 40}, methods, 5)
 
 # %% ../../nbs/lab/05_protocols.ipynb #26458f5f
+MINILM = "sentence-transformers/all-MiniLM-L6-v2"
+HEADS_PROTOCOL = "classifier-heads"  # trains no learner, so it has a page of its own
 PROTOCOLS: dict[str, Callable[[bool, str | None], list[Experiment]]] = {
     protocol.__name__.replace("_", "-"): protocol
     for protocol in (

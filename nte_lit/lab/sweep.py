@@ -25,7 +25,7 @@ from ..core.checks import whole_number
 from ..core.learner import Learner
 from ..core.storage import exclusive, replacing
 from ..core.tables import Table, as_text
-from .experiments import SHARED, Experiment, check, claim, folder_for, plan, planned
+from .experiments import SHARED, Experiment, check, claim, data_of, folder_for, plan, planned
 from .jobs import Local, Slurm, run_jobs
 from .methods import GIVEN, METHODS, method_named, parse_method
 from ..training.metrics import Result, by_method, mean_and_error, summary
@@ -175,6 +175,9 @@ def sweep(
     def repeats(experiments: list[Experiment]) -> list[Experiment]:
         return [replace(e, seed=e.seed + seed, order=order) for e in experiments for seed, order in pairs]
 
+    for e in everything if not slurm else []:
+        if e.backbone:  # its features are computed once, here, and not by every job
+            data_of(e, e.data, root, _plain(device))
     check([replace(e, order=orders - 1) for e in everything], root, "cpu")
     with exclusive(folder), closing(executor):
         claim(folder, repeats(everything))

@@ -10,20 +10,28 @@ import warnings
 from collections.abc import Sequence
 from typing import Any
 
+import torch
 from torch import Tensor, nn
 
 from ..core.checks import one_of, positive, require_memory, whole_number
 from ..core.examples import Examples
 from ..core.growth import Shapes, other_changes
-from ..core.likelihood import Likelihood, default, setting
+from ..core.likelihood import Categorical, Likelihood, default, setting
 from ..core.models import precision_of, trainable
 from ..core.optimisers import OptimizerFactory
 from ..core.tables import Table
-from ..memory.rehearsal import MEMORY_BATCH, Rehearsing, output_error
+from ..memory.rehearsal import MEMORY_BATCH, Rehearsing, output_error, target_error
 from .adapters import adapted_layers
 from .pull import Pull, ups_of
 from ..tangent.curvature import MANY_OUTPUTS, mean_diagonal, pass_bytes, require_gradients
 from ..tangent.kronecker import Curvature, kronecker_factors
+
+# %% ../../nbs/methods/04_kfr.ipynb #a66e7cd4
+class _EveryOutput(Categorical):
+    "Takes class labels, but has the curvature I / C."
+
+    def cotangent_terms(self, kind: str, f: Tensor) -> list[tuple[Tensor, Tensor]]:
+        return [(torch.full_like(f, f.shape[1] ** -0.5), torch.zeros_like(f))]
 
 # %% ../../nbs/methods/04_kfr.ipynb #b4cd8450
 def _boundary_bytes(model: nn.Module, rank: int | None) -> int:
@@ -57,11 +65,24 @@ class KFR(Rehearsing):
         exact_up_to: The curvature is exact for up to this many active outputs, and estimated by sampling above.
         rank: How many directions a factor keeps beside its diagonal. By default at most 64, but all of them in
             a factor of up to 128 rows, or of a plain linear layer that sees one row for each example.
+        hold: What the pull keeps as it was on old inputs: the "predictions", or all of a classifier's "outputs".
+            Use "outputs" when one head meets new classes in each task.
+        replay: The weight of the stored points' loss on their own targets. It too is for new classes.
     """
 
-    _setting_names = (*Rehearsing._setting_names, "tau", "strength", "curvature", "exact_up_to", "rank")
+    _setting_names = (
+        *Rehearsing._setting_names,
+        "tau",
+        "strength",
+        "curvature",
+        "exact_up_to",
+        "rank",
+        "hold",
+        "replay",
+    )
     _state_names = (*Rehearsing._state_names, *(f"_{part}" for part in vars(Pull())))
     _later_state = ("_adapters", "_bases", "_reasons")
+    hold, replay = "predictions", 0.0  # for a learner that was pickled without them
 
     def __init__(
         self,
@@ -77,6 +98,8 @@ class KFR(Rehearsing):
         likelihood: str | Likelihood = "categorical",
         exact_up_to: int = MANY_OUTPUTS,
         rank: int | None = None,
+        hold: str = "predictions",
+        replay: float = 0.0,
     ) -> None:
         super().__init__(model, optimizer, likelihood=likelihood)
         self._start_memory(n_memory, select, memory_batch, seed)
@@ -85,6 +108,14 @@ class KFR(Rehearsing):
         self.curvature = one_of("curvature", curvature, ("kronecker", "diagonal"))
         self.exact_up_to = whole_number("exact_up_to", exact_up_to, least=0)
         self.rank = None if rank is None else whole_number("rank", rank)
+        self.hold = one_of("hold", hold, ("predictions", "outputs"))
+        self.replay = positive("replay", replay, or_zero=True)
+        if hold == "outputs" and not isinstance(self.likelihood, Categorical):
+            raise ValueError(
+                f'hold="outputs" is for one class an example, and this likelihood is {self.likelihood.name}'
+            )
+        if self.replay and not self.n_memory:
+            raise ValueError("replay needs stored points, and n_memory is 0")
         vars(self).update(Pull().as_state())
         if self.curvature == "kronecker" and self.strength:
             size = _boundary_bytes(model, self.rank or (64 if self.likelihood.per_token else None))
@@ -100,7 +131,11 @@ class KFR(Rehearsing):
             require_gradients(self.model, stream)
 
     def _penalty(self) -> Tensor:
-        matching = super()._penalty() + self.tau * self._rehearse(output_error, draw=0)
+        def both(*points: Any) -> Tensor:
+            return self.tau * output_error(*points) + self.replay * target_error(*points)
+
+        errors = self._rehearse(both, draw=0) if self.replay else self.tau * self._rehearse(output_error, draw=0)
+        matching = super()._penalty() + errors
         return matching + self.strength * Pull.of(vars(self)).value(self.model, self._parameters)
 
     def _consolidated(self, examples: Examples, likelihood: Likelihood) -> dict[str, Any]:
@@ -110,6 +145,7 @@ class KFR(Rehearsing):
         return changes | Pull.of(vars(self)).after(self.model, self._curvature(examples, likelihood)).as_state()
 
     def _curvature(self, examples: Examples, likelihood: Likelihood) -> Curvature:
+        likelihood = _EveryOutput() if self.hold == "outputs" else likelihood
         if self.curvature == "diagonal":
             diagonal = mean_diagonal(self.model, examples, likelihood, self.exact_up_to)
             return Curvature([], diagonal, dict.fromkeys(diagonal, 'curvature="diagonal"'))
@@ -123,4 +159,5 @@ class KFR(Rehearsing):
         return Pull.of(state).holds_merged(other_changes(before, now, self.likelihood))
 
     def _carried(self, state: dict[str, Any], before: Shapes) -> dict[str, Any]:
-        return super()._carried(state, before) | Pull.of(state).grown(self._parameters).as_state()
+        pull = Pull.of(state).grown(self._parameters, hold_new=self.hold == "outputs")
+        return super()._carried(state, before) | pull.as_state()

@@ -15,7 +15,7 @@ import torch
 from torch import Tensor, nn
 
 from ..core.descent import quadratic
-from ..core.growth import all_extended
+from ..core.growth import all_extended, extended
 from ..core.models import precision_of, trainable
 from ..core.tables import Table
 from nte_lit.methods.adapters import (
@@ -28,7 +28,7 @@ from nte_lit.methods.adapters import (
     pair_of,
     refuse_merged,
 )
-from ..tangent.factors import Factor, padded, plus, scaled, times
+from ..tangent.factors import Factor, padded, plus, scaled, times, trace_of
 from ..tangent.gradients import full_precision
 from ..tangent.kronecker import Curvature, Kronecker
 
@@ -148,13 +148,19 @@ class Pull:
         anchor = {name: kept(p) for name, p in parameters.items() if name in held}
         return Pull(anchor, layers, diagonal, adapters, bases, self.reasons | curvature.reasons)
 
-    def grown(self, parameters: Mapping[str, Tensor]) -> "Pull":
-        "For parameters that may have gained rows. No task has seen those, so nothing holds them."
-        layers = dict(self.layers)
-        for name in (name for name in layers if parameters[name].shape != self.anchor[name].shape):
-            layers[name] = layers[name] | {"outputs": padded(layers[name]["outputs"], len(parameters[name]))}
-        anchor, diagonal = all_extended(self.anchor, parameters), all_extended(self.diagonal, parameters, fill=0)
-        return replace(self, anchor=anchor, layers=layers, diagonal=diagonal)
+    def grown(self, parameters: Mapping[str, Tensor], hold_new: bool) -> "Pull":
+        "For parameters that may have gained rows. With `hold_new`, those take an even share of the curvature."
+        layers, diagonal = dict(self.layers), dict(self.diagonal)
+        for name in (name for name, old in self.anchor.items() if old.shape != parameters[name].shape):
+            before, now = len(self.anchor[name]), len(parameters[name])
+            share = before / now if hold_new else 1
+            if name in layers:
+                G = scaled(layers[name]["outputs"], share)
+                layers[name] = layers[name] | {"outputs": padded(G, now, hold_new * trace_of(G) / before)}
+            if name in diagonal:
+                h = diagonal[name] * share
+                diagonal[name] = extended(h, (hold_new * h.mean(0)).expand_as(parameters[name]))
+        return replace(self, anchor=all_extended(self.anchor, parameters), layers=layers, diagonal=diagonal)
 
     def holds_merged(self, names: set[str]) -> bool:
         "Whether these are all matrices of adapters whose merged change is held, so that their form does not matter."
