@@ -62,7 +62,7 @@ def sharpness(true_score: float, n_classes: int, n: int) -> float:
     true_score = max(min(true_score, (n + 1) / (n + 2)), 1.001 / n_classes)  # n examples prove no more than that
     other_score = (1 - true_score) / (n_classes - 1)
     log_odds = math.log(true_score / other_score)
-    return log_odds * max(1, log_odds / (2 + math.log(n_classes - 1) / 10)) / (true_score - other_score)
+    return log_odds * max(1, log_odds / (2 + math.log(n_classes - 1) / 20)) / (true_score - other_score)
 
 # %% ../../nbs/ensemble/10_ridge.ipynb #8aea5d06
 @dataclass(frozen=True)
