@@ -55,18 +55,30 @@ def _choose(sheet: Sheet, given: dict[str, str | None]) -> dict[str, Column]:
     return {role: sheet.columns[i] for role, i in found.items()}
 
 # %% ../../nbs/data/13_sources.ipynb #f63152d6
+def _header_line(lines: Sequence[str], wanted: Sequence[str]) -> int | None:
+    "The number of the first line to have a wanted name as a cell, if that is its only cell."
+    for number, line in enumerate(lines):
+        cells = [tidy(cell).strip('"').casefold() for cell in re.split("[,;\t|]", line)]
+        if any(cell in wanted for cell in cells):
+            return number if len(cells) == 1 else None
+    return None
+
+
 def _one_column(path: Path, wanted: Sequence[str], encoding: str | None, plain: bool) -> Sheet | None:
-    "If the first line is just one wanted name, or the file is `plain` lines."
+    "If the header, perhaps under a title, is just one wanted name; or the file is `plain` lines."
     content = as_utf8(path, encoding).decode().lstrip("\ufeff")
-    named = tidy(content.lstrip().partition("\n")[0]).strip('"').casefold() in wanted
+    lines = re.findall(".*\n?", content)
+    start = _header_line(lines[:20], wanted)
+    title = [tidy(line) for line in lines[: start or 0] if tidy(line)]
+    named = start is not None and not (plain and title)
     if "\0" in content or not (named or plain):
         return None
-    if plain:
-        cells = content.split("\n")
-    else:
-        cells = [",".join(row) for row in csv.reader(re.findall(".*\n?", content), strict=True)]
-    filled = pd.Series({line: cell for line, cell in enumerate(cells, 1) if tidy(cell)}, dtype=object)
-    return Sheet([Column(tidy(filled.iloc[0]) if named else "0", filled.iloc[int(named) :])], named=named)
+    skipped = start if start and named else 0
+    cells = lines[skipped:] if plain else [",".join(row) for row in csv.reader(lines[skipped:], strict=True)]
+    filled = pd.Series({line: cell for line, cell in enumerate(cells, skipped + 1) if tidy(cell)}, dtype=object)
+    doubts = [f"the lines above the header are left out: {few(title)}"] * bool(named and title)
+    column = Column(tidy(filled.iloc[0]) if named else "0", filled.iloc[int(named) :])
+    return Sheet([column], named=named, doubts=doubts)
 
 
 def read_texts(path: Any, given: dict[str, str | None], header: bool | None, encoding: str | None) -> Source:

@@ -4,9 +4,10 @@
 
 # %% auto #0
 __all__ = ['NTE_MNIST', 'NTE_OPTIMISERS', 'PERMUTED', 'SPLIT', 'FROMP_PERMUTED', 'FROMP_SPLIT', 'ABLATIONS', 'KFR_PERMUTED',
-           'MINILM', 'HEADS_PROTOCOL', 'PROTOCOLS', 'nte_drift', 'nte_seed_gradients', 'nte_momentum', 'nte_width',
-           'nte_grid', 'nte_cifar', 'fromp_permuted_mnist', 'fromp_split_mnist', 'fromp_split_cifar', 'nte_defaults',
-           'fixed_experts', 'record', 'record_ablations', 'record_split', 'experiments']
+           'MINILM', 'INTENTS', 'KFR_NEW_CLASSES', 'HEADS_PROTOCOL', 'PROTOCOLS', 'nte_drift', 'nte_seed_gradients',
+           'nte_momentum', 'nte_width', 'nte_grid', 'nte_cifar', 'fromp_permuted_mnist', 'fromp_split_mnist',
+           'fromp_split_cifar', 'nte_defaults', 'fixed_experts', 'record', 'record_ablations', 'record_split',
+           'new_classes', 'new_classes_kfr', 'experiments']
 
 # %% ../../nbs/lab/05_protocols.ipynb #35d68ad2
 from collections.abc import Callable, Mapping
@@ -154,8 +155,37 @@ def record_split(full: bool, root: str | None) -> list[Experiment]:
     }
     return _runs(SPLIT | {"epochs": 3, "schedule": "cosine", "n_memory": 40}, methods, 5)
 
-# %% ../../nbs/lab/05_protocols.ipynb #26458f5f
+# %% ../../nbs/lab/05_protocols.ipynb #e51ae288
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
+INTENTS = {"data": "banking77", "backbone": MINILM, "stream": "split", "scenario": "class", "tasks": 10}
+INTENTS |= {"depth": 0, "epochs": 5, "n_memory": 100}
+KFR_NEW_CLASSES = "kfr:select=random,hold=outputs,replay=1,strength=0.5"
+
+
+def new_classes(full: bool, root: str | None) -> list[Experiment]:
+    "Every learner on intents that arrive in ten groups, with a linear head on MiniLM's features."
+    methods = {"sgd": "sgd:lr=0.003", "adam": "adam:lr=0.0001", "nte": "nte:eta=0.001"}
+    methods |= {"si": "si:strength=1000", "ewc": "ewc:strength=500", "kfr, no memory": "kfr:n_memory=0,hold=outputs"}
+    methods |= {"two-signed": "two-signed:epochs=1,damping=0.0003", "replay": "replay:strength=16"}
+    methods |= {"vcl": "vcl:strength=0.001", "der++": "der++:strength=4,tau=0.1", "fromp": "fromp:select=random,tau=5"}
+    methods |= {"kfr": KFR_NEW_CLASSES, "joint": "joint"}
+    named = [{f"{data}: {name}": text for name, text in methods.items()} for data in ("banking77", "clinc150")]
+    return _runs(INTENTS, named[0], 3) + _runs(INTENTS | {"data": "clinc150"}, named[1], 3 if full else 1)
+
+
+def new_classes_kfr(full: bool, root: str | None) -> list[Experiment]:
+    "What mends KFR on new classes: with a linear head, and with a hidden layer on unscaled features."
+    changes = {"defaults": "", "strength 200": ",strength=200", "hold": ",hold=outputs", "replay": ",replay=1"}
+    changes["hold and replay"] = ",hold=outputs,replay=1"
+    networks = {"linear": "", "hidden": ",depth=1,width=128,normalize=none"}
+    methods = {
+        f"{network}: {name}": f"kfr:select=random{change}{settings}"
+        for network, settings in networks.items()
+        for name, change in changes.items()
+    }
+    return _runs(INTENTS, methods, 3 if full else 1)
+
+# %% ../../nbs/lab/05_protocols.ipynb #26458f5f
 HEADS_PROTOCOL = "classifier-heads"  # trains no learner, so it has a page of its own
 PROTOCOLS: dict[str, Callable[[bool, str | None], list[Experiment]]] = {
     protocol.__name__.replace("_", "-"): protocol
@@ -163,6 +193,7 @@ PROTOCOLS: dict[str, Callable[[bool, str | None], list[Experiment]]] = {
         *(nte_drift, nte_seed_gradients, nte_momentum, nte_width, nte_grid, nte_cifar),
         *(fromp_permuted_mnist, fromp_split_mnist, fromp_split_cifar),
         *(nte_defaults, fixed_experts, record, record_ablations, record_split),
+        *(new_classes, new_classes_kfr),
     )
 }
 

@@ -138,7 +138,7 @@ def rivals(last_width: int, seed: int) -> dict[str, Callable[[Tensor, Tensor], I
     kernels: dict[str, Lift] = {f"last layer, γ {gamma}": partial(cosines, gamma) for gamma in (0.1, 0.3, 1, 3)}
     return {
         "nearest class mean": partial(on_sums, nearest_mean, layers, [0]),
-        "linear discriminant": partial(on_sums, discriminant, layers, [0.001, 0.01, 0.1, 1, 10, 100]),
+        "linear discriminant": partial(on_sums, discriminant, layers, [1e-5, 1e-4, 0.001, 0.01, 0.1, 1, 10]),
         "RanPAC's head": partial(on_sums, ridge, units, [0.01, 0.03, 0.1, 0.3, 1]),
         "KLDA": partial(on_sums, discriminant, kernels, [0.01, 0.1, 1]),
         "joint head": partial(jointly, layers, [0.1, 0.01, 0.001, 0.0001]),
