@@ -42,6 +42,7 @@ website:
       - section: Reproductions
         contents: papers/*.ipynb
       - guide/02_choosing.ipynb
+      - guide/06_new_classes.ipynb
       - guide/05_language.ipynb
       - guide/04_own_method.ipynb
       - section: Tutorials
@@ -69,6 +70,7 @@ website:
           - ensemble/12_tally.ipynb
           - ensemble/13_learned.ipynb
           - ensemble/14_exports.ipynb
+          - ensemble/16_growth.ipynb
           - memory/01_keeping.ipynb
           - memory/02_rehearsal.ipynb
           - memory/03_tokens.ipynb

@@ -43,7 +43,8 @@ def test_settings(name):
     now, then = json.loads(json.dumps(program.LEARNERS[name](program.network()).settings)), PINNED["settings"][name]
     for key in now.get("optimizer", {}).keys() ^ then.get("optimizer", {}).keys():  # torch's own differ by version
         now["optimizer"].pop(key, None), then["optimizer"].pop(key, None)
-    assert now.pop("exact_up_to", 100) == 100 and now.pop("rank", None) is None and now == then  # a setting added since
+    added_since = {"exact_up_to": 100, "rank": None, "hold": "predictions", "replay": 0}
+    assert all(now.pop(key, default) == default for key, default in added_since.items()) and now == then
 
 
 @pytest.mark.parametrize("case", PINNED["trained"])

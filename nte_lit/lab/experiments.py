@@ -198,6 +198,7 @@ def planned(text: str, settings: Mapping[str, Any], point: Mapping[str, Any] | N
     options |= {k: v for k, v in own.items() if k in known or k not in SHARED}
     shared: dict = {"name": text} | {k: v for k, v in settings.items() if k in SHARED}
     shared |= {k: v for k, v in own.items() if k not in options}
+    shared |= {"normalize": "none"} if shared.get("normalize", "") is None else {}  # parsed as None, but a word here
     return Experiment(method, options, code=code_digest(method), **shared)
 
 
