@@ -233,7 +233,7 @@ class Learner:
         if shapes != before and not self._follows(before, shapes, self._state()):
             raise RuntimeError(
                 f"the model changed after this learner was built: {_difference(before, shapes, self.likelihood)}. "
-                "Build a new learner. The built-in ones do follow a head of two outputs or more that gains outputs"
+                "Build a new learner. The built-in ones do follow a head that gains rows, if it had two outputs or more"
             )
         if shapes != before and not quietly:
             warn_of_lost_rows(self._parameters, now)

@@ -129,17 +129,29 @@ def outputs_of(model: nn.Module, x: Inputs, parallel: bool = False, per_token: b
     return as_outputs(call(model, x, parallel), count(x), per_token)
 
 # %% ../../nbs/core/02_models.ipynb #8ad58dc0
+def _uses_cudnn(layer: nn.RNNBase) -> bool:
+    "Whether it computes as torch's own recurrent layers do, off the CPU."
+    own = type(layer).forward in (nn.RNN.forward, nn.LSTM.forward, nn.GRU.forward)
+    return own and not next(layer.parameters()).is_cpu
+
+
 @contextmanager
 def in_eval(modules: Iterable[nn.Module]) -> Iterator[None]:
     "Put exactly these modules in eval mode for a while."
+    modules = list(modules)
     training = [module for module in modules if module.training]
+    recurrent = [(m, m.training, m.dropout) for m in modules if isinstance(m, nn.RNNBase) and _uses_cudnn(m)]
     try:
         for module in training:
             module.training = False
+        for layer, _, _ in recurrent:  # cuDNN has no backward pass in eval mode, and this computes the same
+            layer.training, layer.dropout = True, 0.0
         yield
     finally:
         for module in training:
             module.training = True
+        for layer, mode, dropout in recurrent:
+            layer.training, layer.dropout = mode, dropout
 
 
 def batch_norms(model: nn.Module) -> list[nn.Module]:

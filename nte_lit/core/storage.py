@@ -10,8 +10,9 @@ import hashlib
 import json
 import os
 import re
+import shutil
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -28,15 +29,17 @@ from .checks import readable
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     "Yield a file to write. It replaces `path` in one step, and only once it is whole on disk."
-    partial = path.with_name(f".{path.name}.partial")
+    scratch = path.with_name(f".{path.name}.partial")  # a folder, which also catches a writer's own temporary files
+    if scratch.is_file():
+        scratch.unlink()
+    scratch.mkdir(exist_ok=True)
     try:
-        yield partial
+        yield (partial := scratch / path.name)
         with partial.open("r+b") as file:
             os.fsync(file.fileno())
         partial.replace(path)
     finally:
-        with suppress(OSError):
-            partial.unlink()
+        shutil.rmtree(scratch, ignore_errors=True)
 
 
 def write_json(path: Path, value: Any) -> None:
@@ -53,7 +56,8 @@ def exclusive(folder: Path) -> Iterator[None]:
     try:
         lock.acquire(timeout=0)
     except Timeout:
-        raise RuntimeError(f"{folder} is in use by another run; wait for it, or choose another folder") from None
+        advice = f"wait for it, or choose another folder. If that run has died, delete {lock.lock_file}"
+        raise RuntimeError(f"{folder} is in use by another run; {advice}") from None
     try:
         yield
     finally:

@@ -21,6 +21,7 @@ from ..core.models import evaluate, to_model
 from ..core.snapshots import snapshot
 from ..core.task_ids import examples_for
 from .exact import ExactGram, maximise_evidence
+from .kernel import over_batches
 from ..tangent.curvature import MANY_OUTPUTS, gauss_newton_diagonal
 from ..tangent.gram import Gram
 
@@ -36,6 +37,9 @@ class _RowKernel(gpytorch.kernels.Kernel):
         return self.n_outputs
 
     def forward(self, x1: Tensor, x2: Tensor, diag: bool = False, **params: Any) -> Tensor:
+        return over_batches(self, x1, x2, diag)
+
+    def _unbatched(self, x1: Tensor, x2: Tensor, diag: bool) -> Tensor:
         x = take(self.x, x1.flatten().long())
         other = None if torch.equal(x1, x2) else take(self.x, x2.flatten().long())
         return (self.gram.diagonal(x, other).flatten() if diag else self.gram.full(x, other)).to(x1.dtype)
@@ -51,13 +55,27 @@ class ExactNormal(gpytorch.distributions.MultitaskMultivariateNormal):
     @cached_property
     def _root(self) -> Tensor:
         values, vectors = torch.linalg.eigh(self.covariance_matrix.double())
-        return (vectors * values.clamp(min=0).sqrt()).to(self.mean.dtype)
+        return (vectors * values.clamp(min=0).sqrt().unsqueeze(-2)).to(self.mean.dtype)
 
     def rsample(self, sample_shape: Any = (), base_samples: Tensor | None = None) -> Tensor:
         if base_samples is None:
             base_samples = torch.randn(*sample_shape, *self.mean.shape, dtype=self.mean.dtype, device=self.mean.device)
         with torch.autocast(self.mean.device.type, enabled=False):
-            return self.mean + (base_samples.flatten(-2) @ self._root.T).view(base_samples.shape)
+            return self.mean + torch.einsum("...ij,...j->...i", self._root, base_samples.flatten(-2)).reshape(
+                base_samples.shape
+            )
+
+    def to_data_independent_dist(self, jitter_val: float = 1e-4) -> gpytorch.distributions.MultivariateNormal:
+        "Each example's own distribution, with `jitter_val` added to its variances. The whole covariance is not formed."
+        (n, C), blocks = self.mean.shape[-2:], []
+        for rows in slices(n, max(1, 512 // C)):
+            span = slice(rows.start * C, rows.stop * C)
+            dense = (
+                self.lazy_covariance_matrix[..., span, span].to_dense().unflatten(-1, (-1, C)).unflatten(-3, (-1, C))
+            )
+            blocks.append(dense.diagonal(dim1=-4, dim2=-2).movedim(-1, -3))
+        jitter = jitter_val * torch.eye(C, dtype=self.mean.dtype, device=self.mean.device)
+        return gpytorch.distributions.MultivariateNormal(self.mean, torch.cat(blocks, -3) + jitter)
 
     def log_prob(self, value: Tensor) -> Tensor:
         with gpytorch.settings.fast_computations(False, False, False):

@@ -7,7 +7,7 @@ __all__ = ['Option', 'EXPERIMENT_OPTIONS', 'METHOD_OPTIONS', 'COMMANDS', 'OWN_OP
 
 # %% ../../nbs/lab/07_options.ipynb #204b5c75
 import argparse
-from importlib.metadata import version
+from importlib import import_module
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -196,7 +196,7 @@ def make_parser() -> argparse.ArgumentParser:
     parser = _Parser("nte-lit", formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.description = "Continual learning with the Neural Tangent Ensemble and FROMP."
     parser.epilog = f"examples:\n{listed}\n\n'nte-lit COMMAND --help' explains each option."
-    parser.add_argument("--version", action="version", version=version("nte_lit"))
+    parser.add_argument("--version", action="version", version=import_module("nte_lit").__version__)
     commands = parser.add_subparsers(dest="command", required=True)
     for name, (text, example) in COMMANDS.items():
         _add_command(commands, name, text, example)

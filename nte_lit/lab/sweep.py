@@ -26,7 +26,7 @@ from ..core.learner import Learner
 from ..core.storage import exclusive, replacing
 from ..core.tables import Table, as_text
 from .experiments import SHARED, Experiment, check, claim, data_of, folder_for, plan, planned
-from .jobs import Local, Slurm, run_jobs
+from .jobs import Local, Slurm, cards_for, run_jobs
 from .methods import GIVEN, METHODS, method_named, parse_method
 from ..training.metrics import Result, by_method, mean_and_error, summary
 from ..training.results import write_results
@@ -168,7 +168,7 @@ def sweep(
     cores = max(1, torch.get_num_threads() // threads)
     jobs = (100 if slurm else cores) if jobs is None else whole_number("jobs", jobs)
     folder, retries = Path(out or folder_for("sweep", everything)), whole_number("retries", retries, least=0)
-    executor = Slurm(jobs, threads, sbatch or {}, folder) if slurm else Local(jobs)
+    executor = Slurm(jobs, threads, sbatch or {}, folder) if slurm else Local(jobs, cards_for(_plain(device)))
     context = {"root": root, "device": _plain(device), "threads": threads}
     finish = partial(run_jobs, out=folder, executor=executor, retries=retries, **context)
 

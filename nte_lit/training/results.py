@@ -13,6 +13,7 @@ import subprocess
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from importlib import import_module
 from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
@@ -41,7 +42,11 @@ def environment(device: torch.device) -> dict[str, Any]:
     info = Path("/proc/cpuinfo")
     names = re.findall(r"model name\s*: (.*)", info.read_text()) if info.exists() else []
     processor = names[0] if names else platform.processor() or platform.machine()
-    versions = {"nte_lit": version("nte_lit"), "commit": _commit(), "python": platform.python_version()}
+    versions = {
+        "nte_lit": import_module("nte_lit").__version__,
+        "commit": _commit(),
+        "python": platform.python_version(),
+    }
     versions["torch"] = version("torch")
     hardware = torch.cuda.get_device_name(device) if device.type == "cuda" else processor
     return {"versions": versions, "hardware": hardware, "device": device.type, "threads": torch.get_num_threads()}
