@@ -110,12 +110,14 @@ def cost(problem: Problem, n: int = 2000) -> dict[str, Any]:
 def works_of(problem: Problem, seed: int) -> dict[str, Callable[[], dict]]:
     "Each head's measurement on this problem, by name."
 
-    def on_layers(columns: slice) -> dict[str, Any]:
+    def on_layers(columns: slice, **options: Any) -> dict[str, Any]:
         train, test = ((x[:, columns], y) for x, y in problem.sets)
-        return ours(train, test, None if problem.unknown is None else problem.unknown[:, columns], seed=seed)
+        return ours(train, test, None if problem.unknown is None else problem.unknown[:, columns], seed=seed, **options)
 
     works = {"ExpertClassifier": partial(on_layers, slice(None))}
     works["ExpertClassifier, last layer"] = partial(on_layers, slice(-LAST_WIDTH, None))
+    if problem.name == "cifar100":  # it has examples enough for more
+        works["ExpertClassifier, 12,288 experts"] = partial(on_layers, slice(None), n_experts=3 * 4096)
     for name, candidates in rivals(LAST_WIDTH, seed).items():
         works[name] = partial(lambda candidates: tested(candidates, *problem.sets), candidates)
     return {f"{problem.name}: {name}": work for name, work in works.items()}
