@@ -62,7 +62,8 @@ class ImageNetwork(nn.Module):
         output = self.model(pixel_values=pixel_values, output_hidden_states=self.class_token)
         if self.class_token:
             earlier = [layer[:, 0] for layer in output.hidden_states[1:][-N_LAYERS:-1]]
-            return side_by_side([*earlier, output.last_hidden_state[:, 0]])
+            patches = side_by_side([output.last_hidden_state[:, 1:].mean(1)]) / 2**0.5
+            return torch.cat([patches, side_by_side([*earlier, output.last_hidden_state[:, 0]])], 1)
         if (own := getattr(output, "pooler_output", None)) is not None:
             return side_by_side([own.flatten(1)])
         last = output.last_hidden_state
@@ -105,7 +106,7 @@ class ImageBackbone(Backbone):
     reads = "pictures"
 
     def __init__(self, network: nn.Module, transform: Any, settings: dict[str, Any]) -> None:
-        super().__init__(network, json.dumps([LAYERS, settings], sort_keys=True))
+        super().__init__(network, json.dumps([LAYERS, "and patches", settings], sort_keys=True))
         self.transform = transform
 
     def inputs(self, x: Any) -> Any:
