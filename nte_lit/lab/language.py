@@ -201,5 +201,9 @@ def costs(bench: Bench, runs: Sequence[Run]) -> dict[str, Any]:
 # %% ../../nbs/lab/10_language.ipynb #2cade9c4
 def perform_missing(bench: Bench, runs: Sequence[Run], names: Sequence[str], out: Path, command: str) -> dict[str, Any]:
     "Do the runs of these `names` that the folder lacks, and give all that it holds."
-    works = {run.name: partial(perform, bench, run) for run in runs} | {"costs": partial(costs, bench, runs)}
-    return complete({name: works[name] for name in names}, bench.about, out, command, bench.device)
+    by_name = {run.name: run for run in runs}
+
+    def work(name: str) -> dict[str, Any]:
+        return costs(bench, runs) if name == "costs" else perform(bench, by_name[name])
+
+    return complete({name: partial(work, name) for name in names}, bench.about, out, command, bench.device)
