@@ -89,7 +89,7 @@ _MOVED = {
     "core.calls": "core.models core.snapshots core.seeds",
     "core.limits": "core.checks",
     "tangent.paths": "tangent.gradient_paths",
-    "tangent.series": "ensemble.series",
+    "tangent.series": "ensemble.series ensemble.sums",
     "fromp.kfr": "methods.kfr",
     "fromp.memory": "memory.choosing memory.keeping",
     "lab.baselines": "methods.plain methods.anchored",

@@ -11,12 +11,15 @@ __all__ = ['Inputs', 'Classes', 'LABEL_KEYS', 'TASK_KEYS', 'INPUT_KEYS', 'map_te
 import copy
 import math
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
 from torch.nn.utils.rnn import PackedSequence
+
+from .readings import later
 
 # %% ../../nbs/core/00_batches.ipynb #94a72fbc
 Inputs = Any  # a tensor, or a tuple or dict of them, with the examples along the first axis
@@ -107,8 +110,8 @@ def join(parts: Sequence[Inputs]) -> Inputs | None:
     return with_tensors(parts[0], [torch.cat(same) for same in zip(*columns)])
 
 # %% ../../nbs/core/00_batches.ipynb #64038a6c
-def as_targets(y: Any) -> Tensor:
-    "Targets as a tensor with a row for each example. A single column of whole numbers becomes a vector of int64."
+def as_targets(y: Any, whole: bool = True) -> Tensor:
+    "Targets as a tensor with a row for each example. One column of integers, or with `whole` of whole floats, is int64."
     try:
         if not isinstance(y, Tensor):
             kind = torch.as_tensor(y := copy.copy(y), device="cpu").dtype
@@ -117,7 +120,7 @@ def as_targets(y: Any) -> Tensor:
         first = np.ravel(np.asarray(y, dtype=object))[0]
         raise ValueError(f"label {first!r} is not a number; nl.load maps names to integers") from None
     y = y.detach().reshape(-1) if y.shape[1:] in ((), (1,)) else y.detach()
-    return y.long() if y.ndim == 1 and (not y.is_floating_point() or all_whole(y)) else y
+    return y.long() if y.ndim == 1 and (not y.is_floating_point() or (whole and all_whole(y))) else y
 
 
 def all_whole(y: Tensor) -> bool:
@@ -146,15 +149,17 @@ def split_batch(batch: Any) -> tuple[Inputs, Tensor, dict[str, Any]]:
     raise TypeError(f"a batch is (x, y), (x, y, task_id) or a dict; got {type(batch).__name__}")
 
 # %% ../../nbs/core/00_batches.ipynb #87ce61ff
+def _look_closer(name: str, tensor: Tensor, total: list[float]) -> None:
+    "A finite total clears most batches in one cheap pass."
+    if not math.isfinite(total[0]) and (bad := tensor.isnan() if "mask" in name else ~tensor.isfinite()).any():
+        raise ValueError(f"{name} holds NaN or infinity, first at index {bad.nonzero()[0].tolist()}")
+
+
 def require_finite(x: Inputs) -> None:
     "Refuse NaN and infinity. An additive attention mask in a dict may hold -inf."
     for name, value in x.items() if isinstance(x, Mapping) else [("x", x)]:
         for tensor in tensors_in(value):
             if tensor.layout != torch.strided:
                 tensor = (tensor.coalesce() if tensor.is_sparse else tensor).values()
-            # One cheap pass clears most batches.
-            if not tensor.is_floating_point() or math.isfinite(tensor.detach().sum()):
-                continue
-            bad = tensor.isnan() if "mask" in name else ~tensor.isfinite()
-            if bad.any():
-                raise ValueError(f"{name} holds NaN or infinity, first at index {bad.nonzero()[0].tolist()}")
+            if tensor.is_floating_point():
+                later(tensor.detach().sum(), partial(_look_closer, name, tensor))

@@ -19,6 +19,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from .readings import later
+
 # %% ../../nbs/core/10_checks.ipynb #d3c0168e
 def positive(name: str, value: Any, or_zero: bool = False) -> float:
     "`value` as a float, if it is finite and above zero."
@@ -57,7 +59,7 @@ def readable(what: object) -> Iterator[None]:
 
 def require_finite_step(value: Tensor | float) -> None:
     "Stop a step whose loss or gradient is not finite, before it changes anything."
-    if not math.isfinite(value):
+    if not math.isfinite(later(value).wait()[0] if isinstance(value, Tensor) else value):
         raise ValueError("the loss or its gradient is NaN or infinite: check the weights, the data and the rate")
 
 # %% ../../nbs/core/10_checks.ipynb #d006dfba

@@ -44,6 +44,7 @@ class Descent(Learner):
 
     _setting_names: tuple[str, ...] = ("clip_norm",)
     _machinery = [*Learner._machinery, "optimizer", "clip_norm", "rate_scale", "_make_optimizer", "_stepping"]
+    _reads_first = True
     _stepping = False  # True inside `step`, and False in the user's own loop
     rate_scale = 1.0  # multiplies the optimiser's learning rates; `run` sets it to follow a schedule
 

@@ -21,6 +21,7 @@ from .examples import Examples
 from .growth import Shapes, other_changes, warn_of_lost_rows
 from .likelihood import CATEGORICAL, IGNORED, LIKELIHOODS, Likelihood, Tokens, as_classes, as_likelihood
 from .models import batch_norms, in_eval, infer, outputs_of, precision_of, to_model, trainable
+from .readings import batched_reads, if_any
 from .sequences import split_tokens, token_batch
 
 # %% ../../nbs/core/05_learner.ipynb #5e631f89
@@ -28,6 +29,10 @@ def _difference(before: Shapes, now: Shapes, likelihood: Likelihood) -> str:
     changed = [name for name in [*before, *now] if before.get(name) != now.get(name)]
     name = next(filter(other_changes(before, now, likelihood).__contains__, changed), changed[0])
     return f"{name} was {before.get(name, 'not trained')} and is {now.get(name, 'not trained')}"
+
+
+def _refuse_unlabelled() -> None:
+    raise ValueError(f"this batch has no token to predict: its labels are all {IGNORED}, or it is too short")
 
 
 def _likelihood_from(saved: dict[str, Any], present: Likelihood) -> Likelihood:
@@ -58,6 +63,7 @@ class Learner:
     _arguments: dict[str, Any] = {}
     _no_tokens = ""  # why the method cannot take a label for each token, if it cannot
     _later_state: tuple[str, ...] = ()  # dicts among the state that an older state dict lacks
+    _reads_first = False  # whether `_step` reads a value back before it changes anything, so that checks can wait
     distributed = False  # True if each torch.distributed worker steps on its own shard of a batch
 
     def __init__(self, model: nn.Module, likelihood: str | Likelihood = "categorical") -> None:
@@ -66,6 +72,7 @@ class Learner:
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
+        cls._reads_first = vars(next(base for base in cls.__mro__ if "_step" in vars(base))).get("_reads_first", False)
         if "__init__" in vars(cls) and "_setting_names" not in vars(cls):
             cls.__init__ = noting_arguments(cls.__init__)  # type: ignore[method-assign]
 
@@ -77,7 +84,8 @@ class Learner:
             y: The targets. A class label indexes all of the model's outputs. Without `y`, `x` is a whole batch.
             classes: The outputs that the softmax runs over, if not all.
         """
-        with transaction(self.model.buffers(), self.model.modules()), torch.enable_grad():
+        reads = batched_reads(self._reads_first)
+        with transaction(self.model.buffers(), self.model.modules()), torch.enable_grad(), reads:
             loss = self._step(*self._batch(x, y, classes))
             self.steps += 1
         return loss.detach()
@@ -182,8 +190,8 @@ class Learner:
             return split_batch(x)[:2] if y is None else (x, y)
         x, y = split_tokens(x, self.likelihood)[:2] if y is None else (x, y)
         x, y = token_batch(self.model, x, y, self.likelihood)
-        if not (self.distributed or self.likelihood.labelled(y).any()):
-            raise ValueError(f"this batch has no token to predict: its labels are all {IGNORED}, or it is too short")
+        if not self.distributed:
+            if_any(~self.likelihood.labelled(y).any(), _refuse_unlabelled)
         return x, y
 
     def _batch(self, x: Inputs, y: Any, classes: Classes) -> tuple[Inputs, Tensor, list[int] | None]:

@@ -21,6 +21,7 @@ from torch.nn.functional import cross_entropy
 
 from .batches import Classes, all_whole, as_targets, require_finite
 from .checks import one_of, positive
+from .readings import if_any
 
 # %% ../../nbs/core/04_likelihood.ipynb #74f944e8
 class Likelihood:
@@ -82,7 +83,7 @@ class Likelihood:
 
     def targets(self, y: Any, f: Tensor | None = None) -> Tensor:
         "The targets as `losses` takes them, if they fit this likelihood and the outputs `f`."
-        y = as_targets(y)
+        y = as_targets(y, whole=False)
         columns = y[:, None] if y.ndim == 1 else y
         if columns.ndim != 2 or (f is not None and columns.shape[1] != f.shape[1]):
             outputs = "outputs" if f is None else f"{f.shape[1]} output(s)"
@@ -124,7 +125,7 @@ class Likelihood:
         return {"name": self.name} | {k: v for k, v in vars(self).items() if isinstance(v, (int, float, str))}
 
     def _misfit(self, problem: str, y: Tensor) -> ValueError:
-        name, advice = fitting(y)
+        name, advice = fitting(as_targets(y))
         instead = "" if name == self.name else f'. For {advice}, use likelihood="{name}"'
         return ValueError(f"the {self.name} likelihood {problem}{instead}")
 
@@ -197,8 +198,10 @@ class Bernoulli(Likelihood):
         return _fraction_right((p > 0.5) == y for p, y in batches)
 
     def targets(self, y: Any, f: Tensor | None = None) -> Tensor:
-        if (bad := ((y := as_targets(y)) != 0) & (y != 1)).any():
+        def refuse() -> None:
             raise self._misfit(f"needs targets of 0 or 1; got {y[bad][0].item():g}", y)
+
+        if_any(bad := ((y := as_targets(y, whole=False)) != 0) & (y != 1), refuse)
         return super().targets(y, f)
 
 
@@ -265,12 +268,19 @@ class Categorical(Likelihood):
         if y.is_floating_point():
             worst = y[y.frac().ne(0).long().argmax()].item()
             raise self._misfit(f"needs integers, and label {worst:g} is not an integer", y)
-        if f is not None and (bad := ~torch.isin(y := y.to(f.device), y.new_tensor(self.active(f)))).any():
+        if f is None:
+            return y
+
+        def refuse() -> None:
             allowed = self.classes and f"the active classes {self.classes}"
             allowed = allowed or f"the model's outputs, 0 to {f.shape[1] - 1}"
             advice = '. For real values, use likelihood="gaussian"' * (f.shape[1] == 2)
             raise ValueError(f"label {y[bad][0].item()} is not among {allowed}{advice}")
-        return y
+
+        y, active = y.to(f.device), self.active(f)
+        bad = (y[:, None] != y.new_tensor(active)).all(1) if self.classes else (y < 0) | (y >= f.shape[1])
+        if_any(bad, refuse)
+        return y.masked_fill(bad, active[0])  # until the refusal comes: a GPU does not survive a bad index
 
     def screen(self, y: Tensor, f: Tensor) -> None:
         if self.targets(y).max() >= f.shape[1] == 2:
@@ -342,11 +352,14 @@ class Tokens(Likelihood):
             positions = "" if f is None else f" of the outputs' {tuple(f.shape[:2])}"
             raise self._misfit(f"needs an integer for each position{positions}; got shape {tuple(given.shape)}", given)
         y, n_classes = (y.long(), math.inf) if f is None else (y.to(f.device, torch.long), f.shape[2])
-        if (bad := (y != IGNORED) & ((y < 0) | (y >= n_classes))).any():
+
+        def refuse() -> None:
             raise ValueError(
                 f"label {y[bad][0].item()} is none of the model's outputs, and not {IGNORED}, for no label"
             )
-        return y
+
+        if_any(bad := (y != IGNORED) & ((y < 0) | (y >= n_classes)), refuse)
+        return y.masked_fill(bad, IGNORED)
 
 # %% ../../nbs/core/04_likelihood.ipynb #53dc4fe0
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from torch import Tensor, nn
 
 from ..core.batches import Classes, Inputs, count, require_finite, take
 from ..core.checks import positive, require_memory
+from ..core.devices import wide_sum
 from ..core.likelihood import Bernoulli, Categorical, Likelihood, as_likelihood
 from ..core.models import evaluate, layer_of, precision_of, trainable, unflatten
 from ..core.snapshots import earlier_weights, snapshot
@@ -119,7 +120,7 @@ class TangentEnsemble:
         )
         self._base, self._flat, self._shrink = {name: w.clone() for name, w in seed.items()}, delta * shrink, shrink
         self._delta = unflatten(self._flat, trainable(model))
-        self.z = float(self._flat.abs().sum(dtype=torch.float64))
+        self.z = float(wide_sum(self._flat.abs()))
         if not 0 < self.z < math.inf:
             raise ValueError(f"the weights' distance from the seed point must be finite and above 0; got {self.z}")
 
@@ -163,7 +164,7 @@ class TangentEnsemble:
     @property
     def entropy(self) -> float:
         "The entropy of the weights, in nats."
-        return float(torch.special.entr(self.weights).sum(dtype=torch.float64))
+        return float(wide_sum(torch.special.entr(self.weights)))
 
     @property
     def effective_experts(self) -> float:
@@ -175,7 +176,7 @@ class TangentEnsemble:
         "Each layer's share of the weights."
         shares = dict.fromkeys(map(layer_of, self._delta), 0.0)
         for name, delta in self._delta.items():
-            shares[layer_of(name)] += float(delta.abs().sum(dtype=torch.float64)) / self.z
+            shares[layer_of(name)] += float(wide_sum(delta.abs())) / self.z
         return shares
 
     def prune(self, fraction: float) -> nn.Module:

@@ -6,17 +6,19 @@
 __all__ = ['Tally', 'update_statistics', 'Keeper']
 
 # %% ../../nbs/ensemble/09_keeper.ipynb #496536f4
+import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import torch
 import torch.distributed as dist
 from torch import Tensor, nn
 
+from ..compiled.threads import worth_compiling
 from ..core.batches import Inputs, count, join
 from ..core.models import batch_norms, checksums, outputs_of, to_model, trainable
-from .posterior import BITS, Posterior, describes, update, write_weights
+from .posterior import BITS, DRIFT, Posterior, describes, update, write_weights
 from .shared import FixedExperts, WeightWatch, restored_network
 from ..tangent.float64 import Float64Copy
 
@@ -44,6 +46,21 @@ def update_statistics(model: nn.Module, batches: Tally, distributed: bool) -> No
     if distributed and batches.inputs:  # the mean over the workers, by their shares of the examples
         for buffer in (b for m in batch_norms(model) if m.training for b in m.buffers() if b.is_floating_point()):
             dist.all_reduce(buffer.mul_(sum(map(count, batches.inputs)) / batches.n_examples))
+
+# %% ../../nbs/ensemble/09_keeper.ipynb #63231680
+def _compiled_update(
+    posterior: Posterior, log_mass: Tensor, parameters: Mapping[str, Tensor], clips: Mapping[str, float]
+) -> tuple[Posterior, Tensor] | None:
+    "`update`, `write_weights` and the weights' checksums, if compiled code can do them. Otherwise nothing changes."
+    tensors = log_mass, *parameters.values(), *posterior.seeds.values()
+    if not worth_compiling(64 * len(log_mass), *tensors) or any(t.dtype != torch.float32 for t in tensors):
+        return None
+    from nte_lit.compiled.passes import total_mass, write_from_logs  # Numba is slow to import
+
+    if not 1 / DRIFT < (ratio := total_mass(log_mass) / posterior.z) < DRIFT:
+        return None
+    written = write_from_logs(log_mass, posterior.sign, 1 / ratio, posterior.seeds, clips, parameters)
+    return replace(posterior, log_mass=log_mass, offset=-math.log2(ratio)), written
 
 # %% ../../nbs/ensemble/09_keeper.ipynb #265a504f
 @dataclass
@@ -82,8 +99,11 @@ class Keeper:
     def advance(self, parameters: Mapping[str, Tensor], clip: float | None) -> None:
         "Make the spare's logs the posterior, and write the weights."
         clips, old = {name: clip for name in parameters if clip and name not in self.unclipped}, self.posterior
-        self.posterior, self.spare, factor = update(old, self.spare, parameters, clips, out=old.log_mass)
-        write_weights(self.posterior, self.spare, factor, parameters)
+        if compiled := _compiled_update(old, self.spare, parameters, clips):
+            self.posterior, self.spare, self.watch = compiled[0], old.log_mass, WeightWatch(compiled[1])
+            return
+        self.posterior, self.spare = update(old, self.spare, parameters, clips, out=old.log_mass)
+        write_weights(self.posterior, self.spare, parameters)
         self.watch = WeightWatch(checksums(parameters.values()))
 
     def overwritten(self, parameters: Mapping[str, Tensor]) -> bool:
@@ -91,6 +111,7 @@ class Keeper:
 
     def state(self) -> dict[str, Any]:
         state: dict = {**vars(self.posterior), "sign": self.posterior.sign.char(), "fixed": {}, "network": None}
+        state["offset"] = float(state["offset"])
         if self.fixed:
             sums = {"prior": self.prior, "sum": self.fixed.sums["log_likelihood"], "n_examples": self.fixed.n_examples}
             state |= {"fixed": sums, **self.fixed.network_state()}

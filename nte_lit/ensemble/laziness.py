@@ -17,6 +17,7 @@ import torch
 from torch import Tensor, nn
 
 from ..core.batches import Classes, Inputs, count, map_tensors, slices, take
+from ..core.devices import require_float64
 from ..core.likelihood import Likelihood, as_likelihood
 from ..core.models import evaluate, layer_of, precision_of, trainable
 from ..core.snapshots import earlier_weights, snapshot
@@ -153,6 +154,7 @@ def laziness(
         classes: The active outputs, if not all.
         likelihood: What the outputs mean: "categorical", "gaussian", "bernoulli" or a `Likelihood`.
     """
+    require_float64(next(iter(trainable(model).values())).device, "laziness")
     seed, likelihood = snapshot(model, earlier_weights(seed_point, model)), as_likelihood(likelihood, classes)
     if count(x) != len(y := likelihood.targets(y)):
         raise ValueError(f"there are {count(x)} inputs and {len(y)} labels")

@@ -18,6 +18,7 @@ from ..core.batches import Inputs, map_tensors
 from ..core.growth import all_extended
 from ..core.likelihood import CATEGORICAL, Likelihood
 from ..core.models import checksums
+from ..core.readings import if_any, settle
 from ..core.storage import digest
 from . import workers
 from .evidence import Evidence, require_same_experts
@@ -85,6 +86,12 @@ class WeightWatch:
     "The checksums of the weights as a learner last saw them."
 
     seen: Tensor
+
+    def if_changed(self, parameters: Mapping[str, Tensor], follow: Callable[[], Any], at_once: bool) -> None:
+        "Call `follow` if the checksums differ. Unless `at_once`, that waits for the step's first read."
+        if_any(checksums(parameters.values()) != self.seen, follow)
+        if at_once:
+            settle()
 
     def overwritten(
         self, parameters: Mapping[str, Tensor], only_cast: Callable[[], bool], fixed: FixedExperts | None

@@ -16,14 +16,16 @@ from torch import Tensor, nn
 from ..core.batches import Classes, Inputs, map_tensors, require_finite
 from ..core.checks import one_of, positive, require_memory
 from ..core.commits import commit
+from ..core.devices import require_float64
 from ..core.growth import Shapes, flat_extended, other_changes
 from ..core.learner import Learner
 from ..core.likelihood import Categorical, Likelihood, derivative
 from ..core.models import checksums, trainable, unflatten
+from ..core.readings import later, settle
 from . import workers
 from .evidence import Evidence
-from .series import odd_and_even
 from .shared import FixedExperts, WeightWatch, grown_network, restored_network, weigh
+from .sums import Summands, add_odd_and_even
 from ..tangent.factors import padded
 from ..tangent.float64 import Float64Copy
 from ..tangent.gradients import Gradients, full_precision
@@ -54,7 +56,8 @@ def _add_factors(trace: Trace, gradients: Gradients, sums: dict[str, Tensor]) ->
     layers = {name: factors for name, factors in gradients.outer.items() if f"inputs/{name}" in sums}
     if exact := not isinstance(trace.likelihood, Categorical):  # a cotangent reaches the output layer unchanged
         reached = trace.gradients(probe := torch.ones_like(trace.outputs).cumsum(1)).outer
-        layers = {n: factors for n, factors in layers.items() if torch.equal(reached[n][0], probe.double())}
+        same = {n: later((reached[n][0] == probe).all()) for n in layers if reached[n][0].shape == probe.shape}
+        layers = {name: layers[name] for name, verdict in same.items() if verdict.wait()[0]}
     if not layers:
         job = "gives the outputs" if exact else "sees one row per example"
         hidden = "; TorchScript and checkpointing hide a model's layers" * bool(gradients.general)
@@ -72,10 +75,12 @@ def _add_batch(trace: Trace, y: Tensor, eta: float, joint: bool, sums: dict[str,
     likelihood, zeros = trace.likelihood, torch.zeros_like(trace.outputs)
     gradients = trace.gradients(derivative(likelihood.losses, zeros, y := likelihood.targets(y, zeros)))
     with full_precision(trace.device):
+        summands = Summands(gradients, eta, both_signs=True)
         if joint:
             _add_factors(trace, gradients, sums)
+        settle()
         odd, even = (unflatten(sums[key], trace.parameters) for key in ("odd", "even"))
-        return likelihood.mean_loss(zeros, y), odd_and_even(gradients, eta, odd, even)
+        return likelihood.mean_loss(zeros, y), add_odd_and_even(summands, odd, even)
 
 # %% ../../nbs/ensemble/04_two_signed.ipynb #f692dc23
 def _joint_step(sums: dict[str, Tensor], like: Mapping[str, Tensor], rate: float, damping: float) -> dict[str, Tensor]:
@@ -113,6 +118,7 @@ class TwoSignedNTE(Learner):
     _no_tokens = "these experts are weighed with a backward pass for each output, at every position"
     _setting_names = ("eta", "beta", "weighting", "damping")
     _machinery = [*Learner._machinery, "distributed", "saturated", "_fixed", "_watch", "_delta", "_agreed_shapes"]
+    _reads_first = True
     _fixed: FixedExperts
     _delta: dict[str, Tensor]  # the solved weights, until the evidence changes
 
@@ -154,7 +160,7 @@ class TwoSignedNTE(Learner):
         self._delta, self._fixed = {}, self._fixed.given(evidence, self._fingerprint())
 
     def _step(self, x: Inputs, y: Tensor, classes: list[int] | None) -> Tensor:
-        self._follow_weights()
+        self._watch.if_changed(self._parameters, self._follow_weights, self.distributed or not self._fixed.n_examples)
         batch, likelihood = map_tensors(torch.zeros_like, self._fixed.sums), self.likelihood.restricted(classes)
 
         def shard() -> tuple[Tensor, int]:
@@ -174,6 +180,7 @@ class TwoSignedNTE(Learner):
         return unflatten(z * independent_weights(sums["odd"], sums["even"], self.beta), self._parameters)
 
     def _start(self) -> None:
+        require_float64(self._device, "TwoSignedNTE")
         self._fixed = FixedExperts(Float64Copy(self.model), _empty_sums(self.model, self.weighting == "joint"))
         self._watch, self._delta = WeightWatch(checksums(self._parameters.values())), {}
 

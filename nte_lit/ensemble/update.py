@@ -16,10 +16,12 @@ from torch import Tensor, nn
 from ..core.batches import Classes, Inputs, map_tensors
 from ..core.checks import one_of, positive, require_finite_step, whole_number
 from ..core.commits import commit, transaction
+from ..core.devices import require_float64
 from ..core.growth import Shapes, other_changes
 from ..core.learner import Learner
 from ..core.likelihood import Likelihood
 from ..core.models import batch_norms, unflatten
+from ..core.readings import batched_reads, later, settle
 from ..core.seeds import derive_seed
 from ..core.snapshots import weights_in
 from ..core.storage import digest
@@ -29,8 +31,8 @@ from .experts import TangentEnsemble
 from .growth import with_new_experts
 from .keeper import Keeper, Tally, update_statistics
 from .posterior import BITS, Posterior, normalisation_gains, starting_point
-from .series import log_likelihood
 from .shared import FixedExperts, weigh
+from .sums import Summands, write_logs
 from ..tangent.gradients import full_precision
 from ..tangent.trace import Trace
 
@@ -59,6 +61,7 @@ class NTE(Learner):
     _machinery = [*Learner._machinery, "distributed", "rate_scale", "saturated", "_keeper", "_agreed_shapes"]
     rate_scale: float | None = 1.0  # multiplies eta, so that `run` can follow a schedule; fixed experts have none
     _keeper: Keeper
+    _reads_first = True
 
     def __init__(
         self,
@@ -93,7 +96,6 @@ class NTE(Learner):
             )
 
     def _step(self, x: Inputs, y: Tensor, classes: list[int] | None) -> Tensor:
-        self._follow_weights()
         pending = self._keeper.pending
         fused = not (pending or self._keeper.fixed or self.distributed)  # nobody needs the evidence by itself
         loss, batch = self._tally(x, y, classes, fused)
@@ -102,22 +104,26 @@ class NTE(Learner):
 
     def _tally(self, x: Inputs, y: Tensor, classes: list[int] | None, fused: bool = False) -> tuple[Tensor, Tally]:
         "A batch's mean loss and evidence. `fused` adds that to the posterior's logs at once, which saves a pass."
-        keeper, fixed, named = self._keeper, self._keeper.fixed, partial(unflatten, like=self._parameters)
-        onto = (named(keeper.posterior.log_mass), self.beta * BITS) if fused else (None, 1)
-        eta = self.eta * (1 if self.rate_scale is None else self.rate_scale)
-        likelihood = self.likelihood.restricted(classes)
+        fixed, likelihood = self._keeper.fixed, self.likelihood.restricted(classes)
+        at_once = self.distributed or (fixed is not None and not fixed.n_examples)
+        self._keeper.watch.if_changed(self._parameters, self._follow_weights, at_once)
+        eta, fixed = self.eta * (1 if self.rate_scale is None else self.rate_scale), self._keeper.fixed
 
         def shard() -> tuple[Tensor, int]:
             trace = fixed.trace(x, likelihood) if fixed else Trace(self.model, x, likelihood, training=True)
             loss, gradients = trace.loss_gradients(y)
-            require_finite_step(loss)
+            later(loss, lambda read: require_finite_step(read[0]))
             with full_precision(self._device):
-                return loss, log_likelihood(gradients, eta, named(keeper.posterior.sign), named(keeper.spare), *onto)
+                summands, named = Summands(gradients, eta), partial(unflatten, like=self._parameters)
+                settle()  # which may replace the keeper
+                posterior, out = self._keeper.posterior, named(self._keeper.spare)
+                onto = (named(posterior.log_mass), self.beta * BITS) if fused else (None, 1)
+                return loss, write_logs(summands, named(posterior.sign), out, *onto)
 
-        loss, floored, n = weigh(self, shard, len(y), [keeper.spare])
+        loss, floored, n = weigh(self, shard, len(y), [self._keeper.spare] if self.distributed else [])
         normalises = not fixed and any(layer.training for layer in batch_norms(self.model))
         inputs = [map_tensors(Tensor.clone, x)] if normalises else []
-        return loss.to(self._precision), Tally(keeper.spare, n, floored, inputs)
+        return loss.to(self._precision), Tally(self._keeper.spare, n, floored, inputs)
 
     def _learn(self, batches: Tally, fused: bool = False) -> None:
         update_statistics(self.model, batches, self.distributed)
@@ -129,8 +135,8 @@ class NTE(Learner):
 
     def accumulate(self, x: Inputs, y: Any = None, classes: Classes = None) -> Tensor:
         "Keep a batch's evidence for the next `apply` or `step`, and return its mean loss. The arguments are `step`'s."
-        self._follow_weights()
-        loss, batch = self._tally(*self._batch(x, y, classes))
+        with transaction(self.model.buffers()), batched_reads():
+            loss, batch = self._tally(*self._batch(x, y, classes))
         self._keeper.pending = (self._keeper.pending or Tally(torch.zeros_like(batch.evidence))) + batch
         return loss
 
@@ -171,6 +177,8 @@ class NTE(Learner):
 
     def _start(self, seed_point: str | Mapping[str, Tensor]) -> None:
         dtype = torch.float64 if (fixed := self.gradients == "seed") else self._precision
+        if fixed:
+            require_float64(self._device, 'gradients="seed"')
         posterior = Posterior.start(*starting_point(self.model, seed_point, self.scale, self.clip, self.seed, dtype))
         self._hold(Keeper.start(self.model, posterior, fixed))
 

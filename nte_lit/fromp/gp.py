@@ -16,6 +16,7 @@ from torch import Tensor, nn
 
 from ..core.batches import Classes, Inputs, count, require_finite, slices, take
 from ..core.checks import one_of, positive, whole_number
+from ..core.devices import as_float64
 from ..core.likelihood import Gaussian, Likelihood, as_likelihood
 from ..core.models import evaluate, to_model
 from ..core.snapshots import snapshot
@@ -54,8 +55,8 @@ class ExactNormal(gpytorch.distributions.MultitaskMultivariateNormal):
 
     @cached_property
     def _root(self) -> Tensor:
-        values, vectors = torch.linalg.eigh(self.covariance_matrix.double())
-        return (vectors * values.clamp(min=0).sqrt().unsqueeze(-2)).to(self.mean.dtype)
+        values, vectors = torch.linalg.eigh(as_float64(self.covariance_matrix))
+        return (vectors * values.clamp(min=0).sqrt().unsqueeze(-2)).to(self.mean)
 
     def rsample(self, sample_shape: Any = (), base_samples: Tensor | None = None) -> Tensor:
         if base_samples is None:

@@ -18,6 +18,7 @@ import torch
 from torch import Tensor, nn
 
 from ..core.checks import whole_number
+from ..core.devices import has_float64
 from ..core.likelihood import Gaussian
 from ..core.models import evaluate, trainable, unflatten
 from ..core.snapshots import snapshot
@@ -35,7 +36,8 @@ def _as_sigma(covariance: Any, model: nn.Module) -> dict[str, Tensor] | None:
         if bad := [n for n, p in parameters.items() if n not in covariance or covariance[n].shape != p.shape]:
             raise ValueError(f"covariance has no entry {bad[0]} of that parameter's shape")
         covariance = torch.cat([covariance[name].flatten() for name in parameters])
-    flat = torch.as_tensor(covariance, dtype=torch.float64, device=device).detach().clone()
+    dtype = torch.float64 if has_float64(device) else torch.float32
+    flat = torch.as_tensor(covariance, dtype=dtype, device=device).detach().clone()
     if flat.shape not in ((), (size,)) or not (flat.isfinite() & (flat >= 0)).all():
         raise ValueError(f"covariance is Σ's diagonal: a finite number of at least 0, {size:,} of them, or a dict")
     return unflatten(flat.expand(size), parameters)

@@ -13,9 +13,11 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from ..compiled.threads import worth_compiling
 from ..core.batches import take
 from ..core.checks import one_of, positive, require_memory, whole_number
 from ..core.descent import quadratic
+from ..core.devices import as_float64
 from ..core.examples import Examples
 from ..core.growth import Shapes, all_extended
 from ..core.likelihood import Categorical, Likelihood
@@ -33,7 +35,8 @@ def whiten(kernels: Tensor, jitter: float) -> tuple[Tensor, float]:
     "L⁻¹ for each K + jitter·I = L Lᵀ, in float64, raising a kernel's jitter tenfold until it factors; and the largest used."
     if not kernels.isfinite().all():
         raise ValueError("a kernel holds NaN or infinity: check the weights, or raise prior_precision")
-    kernels, eye = kernels.double(), torch.eye(kernels.shape[-1], dtype=torch.float64, device=kernels.device)
+    kernels = as_float64(kernels)
+    eye = torch.eye(kernels.shape[-1], dtype=torch.float64, device=kernels.device)
     jitters = kernels.new_full((len(kernels), 1, 1), jitter)
     while True:
         factors, failed = torch.linalg.cholesky_ex(kernels + jitters * eye)
@@ -57,7 +60,11 @@ def functional_penalty(change: Tensor, whiteners: Tensor | None, index: Tensor |
     if whiteners is None or index is None:
         return change.square().sum() / 2
     d = change.index_select(0, index).view(len(whiteners), 1, -1)
-    with full_precision(d.device):  # both products at once, while the factors are in the cache
+    if worth_compiling(16 * whiteners.numel(), whiteners, d) and whiteners.dtype == d.dtype:
+        from nte_lit.compiled.whitening import solve_whitened  # Numba is slow to import
+
+        return quadratic(d, solve_whitened(whiteners, d))
+    with full_precision(d.device):
         solved = d @ whiteners.mT @ whiteners
     return quadratic(d, solved)
 

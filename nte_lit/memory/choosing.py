@@ -13,6 +13,7 @@ from torch import Tensor, nn
 
 from ..core.batches import Classes, require_finite
 from ..core.checks import one_of, whole_number
+from ..core.devices import as_float64
 from ..core.examples import Examples, Sampled, as_examples
 from ..core.likelihood import Likelihood, Tokens, as_likelihood
 from ..core.models import evaluate
@@ -40,7 +41,7 @@ def choose(model: nn.Module, examples: Examples, n: int, select: str, likelihood
     for x, y, *index in passes(examples, likelihood) if isinstance(likelihood, Tokens) else examples.batches(256):
         require_finite(x)
         f = None if select == "random" else likelihood.read(evaluate(model, x, likelihood.per_token))
-        f = f if f is None or likelihood.per_token else f.double()
+        f = f if f is None or likelihood.per_token else as_float64(f)
         strata.append(likelihood.strata(y := likelihood.targets(y, f)).cpu())
         scored += [] if f is None else [likelihood.memorability(f, y).cpu()]
         seen += index  # sequences without a label are passed over

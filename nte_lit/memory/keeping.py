@@ -94,7 +94,8 @@ class Remembering(Descent):
         return super().penalty()
 
     def _present(self, points: dict[str, Any]) -> dict[str, Any]:
-        masked = self._announced and isinstance(self.likelihood, Categorical) and not points["mask"].all()
+        masked = self._announced and isinstance(self.likelihood, Categorical)
+        masked = masked and not (points["mask"].is_cpu and points["mask"].all())  # a GPU would have to be waited for
         return widened(points, self._announced[0]) if masked else points
 
     def _grown(self, likelihood: Likelihood) -> Memory:

@@ -15,6 +15,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import pad
 
+from ..core.devices import has_float64
 from ..tangent.factors import Factor, times
 
 # %% ../../nbs/methods/05_adapters.ipynb #c011163d
@@ -77,7 +78,7 @@ def base_samples(model: nn.Module, dtype: torch.dtype) -> dict[str, Tensor]:
     found = {}
     for name, layer in adapted_layers(model).items():
         found[name] = _entries(_base(layer)).to(dtype).repeat(2, 1)
-        if pair := pair_of(layer, torch.float64):
+        if pair := pair_of(layer, torch.float64 if has_float64(found[name].device) else dtype):
             change = pair[0].detach() @ pair[1].detach()
             found[name][1] += _entries(change.T if getattr(layer, "fan_in_fan_out", False) else change)
     return found

@@ -105,7 +105,7 @@ class SI(_Anchored):
             a `Likelihood`.
     """
 
-    _setting_names = ("strength", "damping")
+    _setting_names, _reads_first = ("strength", "damping"), True
     _state_names = (*_Anchored._state_names, "_path")
     _machinery = [*Descent._machinery, "_watch", "_seen"]
     _watch: BackwardWatch | None = None  # on the user's own loop

@@ -14,6 +14,7 @@ import torch
 from torch import Tensor, nn
 
 from ..core.batches import Inputs, count, slices, take, tensors_in
+from ..core.devices import as_float64
 from ..core.examples import Examples
 from ..core.likelihood import CATEGORICAL, Likelihood, Tokens
 from ..core.models import precision_of, trainable
@@ -22,14 +23,15 @@ from ..core.sequences import passes
 from . import internals
 from .gradients import Gradients, dense_blocks, full_precision
 from .sampled import SampledPass, token_diagonal
+from .structure import table_rows
 from .trace import Trace
 
 # %% ../../nbs/tangent/07_curvature.ipynb #3a229d50
 def jacobian(trace: Trace, kind: str, outputs: Sequence[int] | None = None) -> Iterator[Gradients]:
     "For each active output, or each of `outputs`, every example's gradient of one `kind` of cotangent."
-    f, likelihood = trace.outputs.double(), trace.likelihood  # float64 keeps 1 − p for confident examples
+    f, likelihood = as_float64(trace.outputs), trace.likelihood  # float64 keeps 1 − p for confident examples
     for column in likelihood.cotangents(kind, f, outputs or likelihood.active(f)):
-        yield trace.gradients(column.to(trace.outputs.dtype))
+        yield trace.gradients(column.to(trace.outputs))
 
 # %% ../../nbs/tangent/07_curvature.ipynb #8f0d5f65
 def row_size(trace: Trace) -> int:
@@ -72,15 +74,15 @@ MANY_OUTPUTS, DRAWS = 100, 10
 
 
 def _columns(trace: Trace, exact_up_to: int, source: torch.Generator) -> Iterator[Tensor]:
-    f, likelihood = trace.outputs.double(), trace.likelihood
+    f, likelihood = as_float64(trace.outputs), trace.likelihood
     if len(active := likelihood.active(f)) <= exact_up_to:
-        yield from (column.to(trace.outputs.dtype) for column in likelihood.cotangents("curvature", f, active))
+        yield from (column.to(trace.outputs) for column in likelihood.cotangents("curvature", f, active))
         return
     ((scales, shift),) = likelihood.cotangent_terms("curvature", f)
     for _ in range(DRAWS):
         signs = torch.randint(2, scales.shape, generator=source, dtype=torch.int8, device="cpu") * 2 - 1
         signed = scales * signs.to(scales.device) / DRAWS**0.5
-        yield (signed - shift * signed.sum(1, keepdim=True)).to(trace.outputs.dtype)
+        yield (signed - shift * signed.sum(1, keepdim=True)).to(trace.outputs)
 
 
 def curvature_passes(
@@ -103,7 +105,9 @@ def _add_squares(columns: Iterator[Gradients], out: dict[str, Tensor]) -> None:
                 squares[name][0].addcmul_(delta, delta)
             else:
                 squares[name] = delta.square(), a
-        for name, rows in dense_blocks(gradients):
+        for name, (tokens, g) in (tables := table_rows(gradients)).items():
+            out[name].index_add_(0, tokens, g.square_())
+        for name, rows in dense_blocks(gradients, skip=tables):
             out[name].view(-1).add_(gradients.dense(name, rows).square().sum(0))
     for name, (delta_squared, a) in squares.items():
         out[name].view(delta_squared.shape[1], -1).addmm_(delta_squared.T, a.square())

@@ -11,6 +11,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from ..core.devices import as_float64
+
 # %% ../../nbs/tangent/15_factors.ipynb #50a304c3
 Factor = Any  # a whole matrix, or {"root": R, "rest": r}
 
@@ -50,7 +52,7 @@ def _sizes(diagonal: Tensor) -> Tensor:
 
 def _cut(rows: Tensor, diagonal: Tensor, rank: int) -> Factor:
     "The factor with this diagonal, and the `rank` leading directions of these rows."
-    unit = (rows / _sizes(diagonal)).double()
+    unit = as_float64(rows / _sizes(diagonal))
     root = torch.linalg.eigh(unit @ unit.T).eigenvectors[:, -rank:].T.to(rows) @ rows
     return {"root": root, "rest": (diagonal - root.square().sum(0)).clamp(min=0)}
 

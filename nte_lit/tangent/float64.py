@@ -15,6 +15,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from ..core.devices import require_float64
 from ..core.snapshots import snapshot
 from ..core.storage import digest
 
@@ -29,6 +30,7 @@ class Float64Copy:
 
     @cached_property
     def model(self) -> nn.Module:
+        require_float64(next(self.source.parameters()).device, "an exact result")
         twin = snapshot(snapshot(self.source).double(), self.values)
         if self.frozen not in (None, frozen := digest([p for p in twin.parameters() if not p.requires_grad])):
             raise RuntimeError("the model's frozen weights are not those that this state was saved with")

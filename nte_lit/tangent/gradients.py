@@ -6,7 +6,7 @@
 __all__ = ['CHUNK', 'Gradients', 'dense_blocks', 'full_precision', 'inner', 'along', 'total']
 
 # %% ../../nbs/tangent/01_gradients.ipynb #9e86adfd
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
@@ -59,13 +59,13 @@ def _precise(tensor: Tensor, dtype: torch.dtype) -> Tensor:
     return tensor.to(dtype) if tensor.is_floating_point() else tensor
 
 # %% ../../nbs/tangent/01_gradients.ipynb #2591cef1
-def dense_blocks(*all_gradients: Gradients) -> Iterator[tuple[str, slice]]:
+def dense_blocks(*all_gradients: Gradients, skip: Container[str] = ()) -> Iterator[tuple[str, slice]]:
     "Cover the parameters that are not outer products throughout with blocks of bounded size, in the cheapest order."
     first = all_gradients[0]
     sizes = {name: p.numel() for name, p in first.parameters.items() if any(name in g for g in all_gradients)}
     general = [name for name in sizes if any(name in g.general for g in all_gradients)]
     for name, size in sizes.items():
-        if name not in general and not all(name in g.outer for g in all_gradients):
+        if name not in general and name not in skip and not all(name in g.outer for g in all_gradients):
             yield from ((name, rows) for rows in slices(first.n, CHUNK // max(size, 1)))
     if general:
         for rows in slices(first.n, 4 * CHUNK // max(sum(sizes[name] for name in general), 1)):

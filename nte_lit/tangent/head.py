@@ -15,6 +15,7 @@ from torch import Tensor
 from torch.autograd.graph import GradientEdge
 
 from ..core.batches import slices
+from ..core.devices import has_float64
 from . import internals
 from .curvature import MANY_OUTPUTS, jacobian
 from .gradients import Gradients, along
@@ -117,7 +118,12 @@ def head_of(trace: Trace) -> Head | None:
     "None unless the short cuts hold, and there are enough outputs for them to pay."
     recording = trace.recording
     top: Any = recording.outputs.grad_fn
-    if top is None or not recording.last_linear or trace.outputs.shape[1] <= MANY_OUTPUTS:
+    if (
+        top is None
+        or not recording.last_linear
+        or trace.outputs.shape[1] <= MANY_OUTPUTS
+        or not has_float64(trace.device)
+    ):
         return None
     if internals.operation_of(top) == "ToCopy":  # a cast, as from 16 bits
         top = top.next_functions[0][0]
@@ -126,7 +132,7 @@ def head_of(trace: Trace) -> Head | None:
     node, (a, *weights), writes = recording.last_linear
     if not _leads_to(top, node) or a.shape[:-1] != (trace.n,) or internals.writes_to(a) != writes:
         return None
-    if None in trace.axes or recording.reasons or (scale := _scale_between(top, node, trace.outputs)) is None:
+    if None in trace.layouts or recording.reasons or (scale := _scale_between(top, node, trace.outputs)) is None:
         return None
     uses = {name: use for tap in recording.taps if tap.edge.node is node for name, use, _ in tap.uses}
     elsewhere = {name for tap in recording.taps if tap.edge.node is not node for name, _, _ in tap.uses}

@@ -132,7 +132,7 @@ class _Sums:
 # %% ../../nbs/tangent/17_kronecker.ipynb #b4ccbf23
 def _over_examples(sums: _Sums, examples: Examples, likelihood: Likelihood, exact_up_to: int) -> Curvature:
     for trace, columns in curvature_passes(sums.model, examples, likelihood, exact_up_to):
-        _ = trace.axes  # finds the layers whose rows are not the examples
+        _ = trace.layouts  # finds the layers whose rows are not the examples
         with full_precision(trace.device):
             layers = sums.start(trace.recording, trace.n)
             sums.add(trace.recording, layers, map(trace.deltas, columns) if layers else [])

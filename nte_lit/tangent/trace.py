@@ -7,7 +7,7 @@ __all__ = ['CUT_OFF', 'Recording', 'record', 'Trace']
 
 # %% ../../nbs/tangent/05_trace.ipynb #b7b6eb95
 import warnings
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -31,21 +31,37 @@ from nte_lit.core.models import (
     to_model,
     trainable,
 )
+from ..core.readings import settle
 from ..core.wrappers import serial
 from . import internals
 from .fallback import Objective, loop_gradients, vmap_gradients
 from .gradients import Gradients
-from .independence import by_example, depends_on_batch, example_axes, inspect_graph
-from .rules import Recorder, Tap, outer_product, row_sum
+from nte_lit.tangent.independence import (
+    Layout,
+    by_example,
+    depends_on_batch,
+    inspect_graph,
+    proven_layouts,
+    tested_layouts,
+)
+from .recorder import Recorder, Tap
+from .rules import outer_product, row_sum
 
 # %% ../../nbs/tangent/05_trace.ipynb #795e248e
 @dataclass
 class _Known:
     "What has been learned about a model. It is kept here, so that nothing is written on the user's object."
 
-    checked: bool = False
+    batches: Counter[int] = field(default_factory=Counter)  # how many have passed, by the hash of what their reads gave
     mixes_examples: bool = False
     said: set[str] = field(default_factory=set)
+
+    def due(self, outcomes: str | None) -> bool:
+        "Whether a batch whose reads gave these outcomes is to be checked for examples that depend on each other."
+        if outcomes is None or self.mixes_examples:
+            return True
+        seen = self.batches[hash(outcomes)]
+        return seen % 100 == 0 if outcomes else not seen
 
     def say_once(self, message: str) -> None:
         if message not in self.said:
@@ -78,8 +94,7 @@ class Recording:
     outputs: Tensor  # with their graph
     taps: list[Tap]
     reasons: dict[str, str]  # why each of these parameters needs the general path
-    keeps_rows: bool  # whether every operation in the graph is known to keep the examples apart
-    reads_data: bool  # whether the model's code looked at a value
+    outcomes: str | None  # what the model's code saw where it looked at values, as `Reads` has it
     last_linear: Any = None
     opaque: str | None = None  # a node whose backward pass reaches parameters that the graph does not show
     cut_off: Sequence[str] = ()  # parameters that were used, and that no backward pass can reach
@@ -110,24 +125,24 @@ def record(model: nn.Module, parameters: Mapping[str, Tensor], x: Inputs, per_to
         outputs = as_outputs(returned, count(x), per_token)
     except RuntimeError as error:  # a plain call either copes or raises the model's own error
         outputs, no_rule = outputs_of(model, x, per_token=per_token), str(error).partition("\n")[0]
-    nodes, leaves, keeps_rows = inspect_graph(outputs)
+    (nodes, leaves), outcomes = inspect_graph(outputs), recorder.reads.outcomes
     if opaque := _opaque(nodes, recorder.hidden, parameters):
         why = f"{opaque} hides parameters from the graph, as reentrant checkpointing does"
-        return Recording(outputs, [], dict.fromkeys(parameters, why), False, recorder.reads_data, opaque=opaque)
+        return Recording(outputs, [], dict.fromkeys(parameters, why), outcomes, opaque=opaque)
     taps = [tap for tap in recorder.taps if tap.edge.node in nodes and all(tap.leading)]
     reasons = {name: no_rule for name, p in parameters.items() if id(p) in leaves}
     cut_off = sorted(recorder.hidden - reasons.keys())
     for tap in taps:
         overwritten = (name for name, use, writes in tap.uses if internals.writes_to(use.input) != writes)
         reasons |= dict.fromkeys(overwritten, f"the input of {tap.operation} is overwritten in place")
-    return Recording(outputs, taps, reasons, keeps_rows, recorder.reads_data, recorder.last_linear, cut_off=cut_off)
+    return Recording(outputs, taps, reasons, outcomes, recorder.last_linear, cut_off=cut_off)
 
 # %% ../../nbs/tangent/05_trace.ipynb #123ee1dd
-def _fill(found: Gradients, taps: list[Tap], axes: list, deltas: list[Tensor]) -> Gradients:
+def _fill(found: Gradients, taps: list[Tap], layouts: list, deltas: list[Tensor]) -> Gradients:
     "Give each parameter that has a rule its cheapest form."
     terms = defaultdict(list)
-    for tap, axis, delta in zip(taps, axes, deltas):
-        arrange = partial(by_example, n_leading=len(tap.leading), axis=axis, n=found.n)
+    for tap, layout, delta in zip(taps, layouts, deltas):
+        arrange = partial(by_example, n_leading=len(tap.leading), layout=layout, n=found.n)
         for name, use, _ in tap.uses:
             if name not in found.general:
                 a = None if use.input is None else arrange(use.input.detach())
@@ -174,8 +189,10 @@ class Trace:
         self.outputs, self.no_vmap = self._outputs.detach(), self.recording.opaque and "vmap cannot follow that"
         for name in self.recording.cut_off[:1]:
             self._known.say_once(CUT_OFF.format(name))
-        if self.recording.reads_data or not self._known.checked or self._known.mixes_examples:
-            self._check_independence(range(self.n if self.recording.reads_data else min(self.n, 3)))
+        if self._known.due(outcomes := self.recording.outcomes):
+            self._check_independence(range(min(self.n, 3) if outcomes == "" else self.n))
+        if self.n > 1 and len(self._known.batches) < 10_000:
+            self._known.batches[hash(outcomes)] += 1
 
     def loss_gradients(self, y: Tensor) -> tuple[Tensor, Gradients]:
         "The mean loss, and each example's gradient of its own."
@@ -188,15 +205,15 @@ class Trace:
 
     def gradients(self, cotangent: Tensor) -> Gradients:
         "Each example's gradient of cotangent[k] · outputs[k]."
-        return self._gradients(self.deltas(cotangent), self.axes, cotangent, _dot)
+        return self._gradients(self.deltas(cotangent), self.layouts, cotangent, _dot)
 
     def gradients_below(self, tensor: Tensor, cotangent: Tensor, skipped: Any) -> Gradients:
         "Each example's gradient of cotangent[k] · tensor[k], for a tensor that all taps but that at node `skipped` precede."
-        below = [(tap, axis) for tap, axis in zip(self.recording.taps, self.axes) if tap.edge.node is not skipped]
+        below = [(tap, at) for tap, at in zip(self.recording.taps, self.layouts) if tap.edge.node is not skipped]
         edges: Any = [tap.edge for tap, _ in below]
         deltas = torch.autograd.grad(tensor, edges, cotangent.to(tensor), retain_graph=True) if edges else []
         found = Gradients(self.n, self.parameters, self.dtype)
-        return _fill(found, [tap for tap, _ in below], [axis for _, axis in below], list(deltas))
+        return _fill(found, [tap for tap, _ in below], [layout for _, layout in below], list(deltas))
 
     @contextmanager
     def _running(self) -> Iterator[None]:
@@ -212,32 +229,40 @@ class Trace:
         return list(torch.autograd.grad(self._outputs, edges, cotangent, retain_graph=True)) if edges else []
 
     @cached_property
-    def axes(self) -> list[int | None]:
-        "The taps' example axes for every cotangent, from a generic one."
+    def layouts(self) -> list[Layout | None]:
+        "Where the examples lie in each tap, for every cotangent."
         generic = torch.randn(self.outputs.shape, generator=torch.Generator().manual_seed(0), device="cpu")
         return self._place_taps(generic.to(self.outputs))
 
-    def _place_taps(self, cotangent: Tensor, deltas: list[Tensor] | None = None) -> list[int | None]:
-        "Each tap's example axis. The parameters of a tap that has none are sent to the general path."
+    def proven_layouts(self) -> list[Layout | None]:
+        "Those that the graph shows."
+        taps = self.recording.taps
+        found = proven_layouts(self.recording.outputs, [tap.edge for tap in taps])
+        return [layout if layout and layout[0] < len(tap.leading) else None for tap, layout in zip(taps, found)]
+
+    def _place_taps(self, cotangent: Tensor, deltas: list[Tensor] | None = None) -> list[Layout | None]:
+        "Each tap's layout. The parameters of a tap that has none are sent to the general path."
         leading = [tap.leading for tap in self.recording.taps]
-        if self.n == 1 or (self.recording.keeps_rows and all(shape[:1] == (self.n,) for shape in leading)):
-            return [0] * len(leading)
-        axes = example_axes(self.deltas, cotangent, deltas or self.deltas(cotangent), leading)
-        lost = [tap for tap, axis in zip(self.recording.taps, axes) if axis is None]
+        if self.n == 1:
+            return [(0, 1)] * len(leading)
+        if None not in (layouts := self.proven_layouts()):
+            return layouts
+        layouts = tested_layouts(self.deltas, cotangent, deltas or self.deltas(cotangent), leading)
+        lost = [tap for tap, layout in zip(self.recording.taps, layouts) if layout is None]
         for tap in lost:
             self.recording.reasons |= {n: f"the rows of {tap.operation} are not the examples" for n, _, _ in tap.uses}
         if any(tap.leading[:1] == (self.n,) for tap in lost):
             self._check_independence(range(self.n))
-        return axes
+        return layouts
 
     def _check_independence(self, examples: Sequence[int]) -> None:
         "Send everything to the loop if an example's outputs depend on its neighbours."
+        settle()  # a faulty batch must not count against the model
         with self._running(), torch.no_grad():
             per_token = self.likelihood.per_token
             self._known.mixes_examples = self._known.mixes_examples or depends_on_batch(
                 self.model, self.x, examples, per_token
             )
-            self._known.checked |= self.n > 1
             if self._known.mixes_examples:
                 self.no_vmap = "an example's logits depend on the rest of the batch, or are random in eval mode"
                 self._known.say_once(f"{self.no_vmap}; gradients are taken one example at a time, which is slow")
@@ -245,10 +270,10 @@ class Trace:
                 alone = [outputs_of(self.model, take(self.x, rows), per_token=per_token) for rows in slices(self.n, 1)]
                 self.outputs = self.likelihood.read(torch.cat(alone))
 
-    def _gradients(self, deltas: list[Tensor], axes: list, targets: Tensor, terms: Objective) -> Gradients:
+    def _gradients(self, deltas: list[Tensor], layouts: list, targets: Tensor, terms: Objective) -> Gradients:
         found = Gradients(self.n, self.parameters, self.dtype, general=list(self.recording.reasons))
         found.compute_general = partial(self._general, found.general, targets, terms)
-        return _fill(found, self.recording.taps, axes, deltas)
+        return _fill(found, self.recording.taps, layouts, deltas)
 
     def _general(self, names: list[str], targets: Tensor, terms: Objective, rows: slice) -> dict[str, Tensor]:
         job = self.model, names, take(self.x, rows), targets[rows], lambda f, y: terms(self.likelihood.read(f), y).sum()
