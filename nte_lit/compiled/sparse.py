@@ -11,7 +11,6 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-import torch.nn.functional as F
 from torch import Tensor
 
 from .evidence import CACHED, NEGLIGIBLE, REACH, pair_table, take_large, take_logs
@@ -21,60 +20,76 @@ from ..core.batches import slices
 
 # %% ../../nbs/compiled/04_sparse.ipynb #0b3f18e2
 @inlined
-def _list_examples(row: Any, input_sizes: Any, eta: float, listed: Any, sizes: Any) -> int:
-    "Write down the examples that matter to this output, with their sizes η·|δ|·max|a|, and count them."
+def _list_examples(row: Any, input_sizes: Any, eta: float, listed: Any, sizes: Any, u: Any) -> int:
+    "Write down the examples that matter to this output, with their δ and sizes η·|δ|·max|a|, and count them."
     n_listed = 0
     for k in range(len(row)):
-        listed[n_listed], sizes[n_listed] = k, eta * abs(row[k]) * input_sizes[k]
+        listed[n_listed], u[n_listed], sizes[n_listed] = k, row[k], eta * abs(row[k]) * input_sizes[k]
         n_listed += not sizes[n_listed] < NEGLIGIBLE  # without a branch, which would be guessed wrong half the time
     return n_listed
 
 
 @inlined
-def _sum_strip(row: Any, a: Any, left: int, listed: Any, sizes: Any, room: Any, floor: float) -> float:
+def _sum_strip(u: Any, a: Any, left: int, listed: Any, sizes: Any, room: Any, floor: float) -> float:
     "Sum the logarithms of one output's weights from column `left` on. Gives the floors met."
     rates, logs, spare, reach, floored, e = room[0], room[1], room[2], 0.0, 0.0, 0
     while e < len(listed):
         q, reach = zero_strip(a), 0.0
         while e < len(listed) and reach + sizes[e] <= REACH:
-            q = fold_strip(q, rates, row[np.uintp(listed[e])], a, listed[e] * a.shape[1] + left)
+            q = fold_strip(q, rates, u[e], a, listed[e] * a.shape[1] + left)
             reach, e = reach + sizes[e], e + 1
         store(q, spare)
         take_logs(spare, logs)
         if e < len(listed) and not sizes[e] <= REACH:
             for c in range(len(spare)):
-                spare[c] = row[listed[e]] * a[listed[e], left:][c]
+                spare[c] = u[e] * a[listed[e], left:][c]
             floored, e = floored + take_large(spare, rates, logs, floor), e + 1
     return floored
 
 # %% ../../nbs/compiled/04_sparse.ipynb #d09b0860
 @compiled
-def _sum_outputs(operands: Any, arrays: Any, numbers: Any, span: Any, room: Any, listed: Any, sizes: Any) -> float:
-    (by_output, a, input_sizes), (sign, start, out), (eta, scale, floor) = operands, arrays, numbers
+def _sum_outputs(operands: Any, arrays: Any, numbers: Any, span: Any, room: Any, lists: Any) -> float:
+    listed, sizes, u = lists
+    (delta, a, input_sizes), (sign, start, out), (eta, scale, floor) = operands, arrays, numbers
     width, real, floored = room.shape[1], room.dtype.type, 0.0
     for i in range(span[0], span[1]):
-        n_listed = _list_examples(by_output[i], input_sizes, eta, listed, sizes)
+        n_listed = _list_examples(delta[:, i], input_sizes, eta, listed, sizes, u)
         for left in range(span[2] * width, span[3] * width, width):
             signs, before, after = sign[i, left : left + width], start[i, left:], out[i, left:]
             room[1][:] = 0
             for c in range(len(signs)):
                 room[0, c] = real(-eta) * signs[c]
-            floored += _sum_strip(by_output[i], a, left, listed[:n_listed], sizes, room, floor)
+            floored += _sum_strip(u, a, left, listed[:n_listed], sizes, room, floor)
             for c in range(len(signs)):
                 after[c] = before[c] + real(scale) * room[1, c]
     return floored
 
 
+@compiled
+def _pad_and_measure(a: Any, bits: Any, padded: Any, size_bits: Any) -> None:
+    "Copy `a` into whole strips, and find each row's max|a| by its `bits`, among which a NaN ranks highest."
+    for k in range(len(a)):
+        most = bits.dtype.type(0)
+        for c in range(a.shape[1]):
+            padded[k, c], most = a[k, c], max(most, bits.dtype.type(bits[k, c] & np.iinfo(bits.dtype).max))
+        padded[k, a.shape[1] :], size_bits[k] = 0, most
+
+
 def sum_outer(delta: Tensor, a: Tensor, arrays: Sequence[Tensor], numbers: Sequence[float]) -> float:
     "As `sum_products`, for δ (examples, outputs) and a (examples, inputs). With arrays (sign, start, out), it sets out."
     width, n = strip_width(a.itemsize), len(a)
-    operands = delta.T.contiguous(), F.pad(a, (0, -a.shape[1] % width)).contiguous(), a.abs().amax(1)
-    as_arrays = tuple(t.numpy() for t in operands), tuple(t.view(delta.shape[1], -1).numpy() for t in arrays)
-    work = partial(_sum_outputs, *as_arrays, tuple(map(float, numbers)))
-    groups = slices(operands[1].shape[1] // width, 2 * CACHED // (n * width * a.itemsize))
+    n_strips, inputs = -(-a.shape[1] // width), a.contiguous().numpy()
+    operands = delta.contiguous().numpy(), a.new_empty(n, n_strips * width).numpy(), np.empty(n, inputs.dtype)
+    _pad_and_measure(inputs, inputs.view(integer := f"i{a.itemsize}"), operands[1], operands[2].view(integer))
+    as_arrays = tuple(t.view(delta.shape[1], -1).numpy() for t in arrays)
+    work, groups = (
+        partial(_sum_outputs, operands, as_arrays, tuple(map(float, numbers))),
+        slices(n_strips, 2 * CACHED // (n * width * a.itemsize)),
+    )
     spans = [(i.start, i.stop, j.start, j.stop) for j in groups for i in shares(delta.shape[1])]
-    jobs = [partial(work, span, a.new_zeros(3, width).numpy(), np.empty(n, np.intp), np.empty(n)) for span in spans]
-    return sum(in_parallel(jobs))
+    lists = (tuple(np.empty(n, dtype) for dtype in (np.intp, float, inputs.dtype)) for _ in spans)
+    rooms = a.new_zeros(len(spans), 3, width).numpy()
+    return sum(in_parallel([partial(work, *own) for own in zip(spans, rooms, lists)]))
 
 # %% ../../nbs/compiled/04_sparse.ipynb #75742b24
 @compiled

@@ -15,6 +15,7 @@ import torch
 from torch import Tensor, nn
 
 from .models import checksums, trainable
+from .readings import if_unequal
 from .wrappers import Alone
 
 # %% ../../nbs/core/03_snapshots.ipynb #81f356bd
@@ -42,6 +43,13 @@ def duplicate(value: Any, model: nn.Module, memo: dict[int, Any]) -> Any:
     return copy.deepcopy(value, memo)
 
 # %% ../../nbs/core/03_snapshots.ipynb #04569a54
+def _refuse_changed() -> None:
+    raise RuntimeError(
+        "the model's frozen weights have changed since this snapshot, which shares them, was taken; "
+        "make it again, or make it from copy.deepcopy(model)"
+    )
+
+
 class _Loan:
     "The weights that a snapshot has borrowed, with their addresses and checksums at the time."
 
@@ -52,11 +60,8 @@ class _Loan:
 
     def before_call(self, *_: Any) -> None:
         self._return(lambda p: p.requires_grad)
-        if not all(torch.equal(checksums([p]), then) for p, _, then in self.entries):
-            raise RuntimeError(
-                "the model's frozen weights have changed since this snapshot, which shares them, was taken; "
-                "make it again, or make it from copy.deepcopy(model)"
-            )
+        for p, _, then in self.entries:
+            if_unequal(checksums([p]), then, _refuse_changed)
 
     def before_load(self, module: nn.Module, state: Mapping[str, Any], prefix: str, *_: Any) -> None:
         written = {id(p) for name, p in module.named_parameters(remove_duplicate=False) if prefix + name in state}

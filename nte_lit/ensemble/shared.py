@@ -18,7 +18,7 @@ from ..core.batches import Inputs, map_tensors
 from ..core.growth import all_extended
 from ..core.likelihood import CATEGORICAL, Likelihood
 from ..core.models import checksums
-from ..core.readings import if_any, settle
+from ..core.readings import if_unequal, settle
 from ..core.storage import digest
 from . import workers
 from .evidence import Evidence, require_same_experts
@@ -89,7 +89,7 @@ class WeightWatch:
 
     def if_changed(self, parameters: Mapping[str, Tensor], follow: Callable[[], Any], at_once: bool) -> None:
         "Call `follow` if the checksums differ. Unless `at_once`, that waits for the step's first read."
-        if_any(checksums(parameters.values()) != self.seen, follow)
+        if_unequal(checksums(parameters.values()), self.seen, follow)
         if at_once:
             settle()
 

@@ -65,7 +65,9 @@ def loop_gauss_newton(model: nn.Module, x: Inputs) -> Tensor:
 # %% ../../nbs/tangent/00_oracle.ipynb #aac1a77d
 def assert_close(found: Any, expected: Any, tolerance: float = 1e-10) -> None:
     "Require ‖found − expected‖ ≤ tolerance·‖expected‖. Zero against zero proves nothing, so it fails too."
-    found, expected = (torch.as_tensor(value, dtype=torch.float64).detach().cpu() for value in (found, expected))
+    found, expected = (
+        torch.as_tensor(value, dtype=torch.float64, device="cpu").detach() for value in (found, expected)
+    )
     assert found.shape == expected.shape, f"shapes {tuple(found.shape)} and {tuple(expected.shape)}"
     error = (found - expected).norm() / expected.norm()
     assert error <= tolerance, f"relative error {error:.2e}, above {tolerance:.0e}"

@@ -1,6 +1,7 @@
 // A device for tests. Its memory is the host's and the CPU does its arithmetic, but it is as strict as a GPU:
 // an operation may not mix its tensors with the CPU's, and every wait for one of its values is counted.
 #include <ATen/ATen.h>
+#include <ATen/CPUGeneratorImpl.h>
 #include <ATen/EmptyTensor.h>
 #include <ATen/NativeFunctions.h>
 #include <ATen/detail/PrivateUse1HooksInterface.h>
@@ -49,6 +50,7 @@ struct OneQueue final : c10::impl::NoOpDeviceGuardImpl<at::kPrivateUse1> {
 struct AlwaysThere final : at::PrivateUse1HooksInterface {
   bool isBuilt() const override { return true; }
   bool isAvailable() const override { return true; }
+  at::Generator getNewGenerator(at::DeviceIndex) const override { return at::detail::createCPUGenerator(); }
   bool hasPrimaryContext(at::DeviceIndex) const override { return true; }
 };
 
@@ -90,6 +92,9 @@ void compute(const c10::OperatorHandle& operation, torch::jit::Stack* stack) {
   auto arguments = torch::jit::last(*stack, operation.schema().arguments().size());
   for (const auto& argument : arguments) require_here(argument, name);
   reads += waiting.count(name) || (name == "aten::index" && selects_by_mask(arguments[1]));
+  if (name == "aten::native_batch_norm")  // it writes to its running statistics without declaring so
+    for (auto statistic : {stack->end() - 5, stack->end() - 4})
+      if (statistic->isTensor() && statistic->toTensor().defined()) *statistic = seen_by_cpu(statistic->toTensor());
   Computing guard;
   at::native::cpu_fallback(operation, stack);
 }
