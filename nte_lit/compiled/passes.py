@@ -63,7 +63,7 @@ def total_mass(log_mass: Tensor) -> float:
 
 # %% ../../nbs/compiled/03_passes.ipynb #e5ad1f0c
 @compiled
-def _write(logs: Any, sign: Any, seed: Any, weights: Any, factor: Any, clip: Any, log_clip: Any) -> int:
+def _write(logs: Any, sign: Any, seed: Any, weights: Any, factor: Any, clip: Any, log_clip: Any) -> np.int32:
     checksum = np.int32(0)
     if clip < np.inf:
         for e in range(len(logs)):
@@ -76,7 +76,7 @@ def _write(logs: Any, sign: Any, seed: Any, weights: Any, factor: Any, clip: Any
 
 def _memory_of(p: Tensor) -> np.ndarray:
     "As a flat array. `.numpy()` would forbid the user to resize the parameter ever after."
-    return np.frombuffer((ctypes.c_char * p.nbytes).from_address(p.data_ptr()), np.float32)
+    return np.frombuffer(memoryview((ctypes.c_char * p.nbytes).from_address(p.data_ptr())), np.float32)
 
 # %% ../../nbs/compiled/03_passes.ipynb #0d578bcc
 def write_from_logs(

@@ -60,7 +60,7 @@ class _Loan:
 
     def before_call(self, *_: Any) -> None:
         self._return(lambda p: p.requires_grad)
-        for p, _, then in self.entries:
+        for p, _address, then in self.entries:
             if_unequal(checksums([p]), then, _refuse_changed)
 
     def before_load(self, module: nn.Module, state: Mapping[str, Any], prefix: str, *_: Any) -> None:

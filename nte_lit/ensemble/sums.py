@@ -56,7 +56,7 @@ def _add_depthwise(delta: Tensor, a: Tensor, places: list, *others: Any) -> floa
 
 def _beats_series(delta: Tensor, a: Tensor) -> bool:
     "Whether a linear layer is small, or wide and with so many zeros in δ that folding the rest is the cheaper."
-    work = np.count_nonzero(delta.numpy() != 0)
+    work = int(np.count_nonzero(delta.numpy() != 0))
     return work * max(a.shape[1], 128) <= 2**22 or (work <= 0.6 * delta.numel() and a.shape[1] >= 96)
 
 
@@ -152,7 +152,8 @@ def add_odd_and_even(summands: Summands, odd: Mapping[str, Tensor], even: Mappin
 
     for name in summands.sizes:
         series, direct = summands.series(name)
-        series.add(odd[name], odd=True), series.add(even[name], odd=False)
+        series.add(odd[name], odd=True)
+        series.add(even[name], odd=False)
         for add in direct:
             add_both(name, add)
     for name, add in summands.others():

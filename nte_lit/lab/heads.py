@@ -49,7 +49,8 @@ class Problem:
     @cached_property
     def backbone(self) -> Backbone:
         found = as_backbone(BACKBONES[self.name], self.device)
-        if found.reads == "pictures" and not self.full:
+        halves = self.device.type != "cpu" or torch.backends.cpu.get_cpu_capability() == "AVX512"
+        if found.reads == "pictures" and halves and not self.full:
             return as_backbone(found.network.get_submodule("model").bfloat16(), self.device)
         return found
 

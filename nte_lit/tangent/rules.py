@@ -76,7 +76,7 @@ def _per_channel(delta: Tensor, _: None = None) -> Tensor:
 
 
 def _each_axis(value: Any, dims: int) -> list[int]:
-    return [value] * dims if isinstance(value, Integral) else [*value] * (dims // len(value))
+    return [int(value)] * dims if isinstance(value, Integral) else [*value] * (dims // len(value))
 
 
 def _padded(a: Tensor, kernel: Sequence[int], padding: Any, dilation: Any) -> Tensor:

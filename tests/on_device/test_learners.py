@@ -65,7 +65,7 @@ LEARNERS = {
     "si": partial(nl.SI, optimizer=descent),
     "replay": partial(nl.Replay, n_memory=6, optimizer=descent),
     "der++": partial(nl.DERpp, n_memory=6, optimizer=descent),
-    "vcl": partial(nl.VCL, n_memory=6, optimizer=descent),
+    "vcl": partial(nl.VCL, n_memory=6),
 }
 NEED_FLOAT64 = "fixed experts", "two-signed"
 each_kind, each_learner = pytest.mark.parametrize("kind", KINDS), pytest.mark.parametrize("name", LEARNERS)
@@ -155,7 +155,7 @@ def diagnostics(model, x, y, float64=True):
     found += [
         nl.memorable_points(model, (x, y), 3),
         nl.linearize(model)(x),
-        nl.TangentKernel(model)(x).to_dense(),
+        nl.TangentKernel(model, input_shape=x.shape[1:])(x.flatten(1)).to_dense(),
     ]
     if float64:
         found += [
