@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['inlined', 'intrinsic', 'REGISTER_BYTES', 'ROWS', 'ACROSS', 'STRIP', 'compiled', 'tile_width', 'strip_width', 'Tile',
-           'zero_tile', 'load', 'store', 'add_outer', 'fold', 'largest', 'zero_strip', 'fold_strip']
+           'zero_tile', 'load', 'store', 'add_outer', 'fold', 'largest', 'zero_strip', 'fold_strip', 'prefetch']
 
 # %% ../../nbs/compiled/00_tiles.ipynb #ecc54877
 from collections.abc import Callable
@@ -38,7 +38,7 @@ intrinsic: Any = numba.extending.intrinsic  # for a function that is written in 
 _FEATURES = numba.config.CPU_FEATURES  # type: ignore[attr-defined]
 _FEATURES = (binding.get_host_cpu_features().flatten() if _FEATURES is None else _FEATURES).split(",")
 REGISTER_BYTES = 64 if "+avx512f" in _FEATURES else 32 if "+avx" in _FEATURES else 16
-ROWS, ACROSS, STRIP = 6, 2, 8
+ROWS, ACROSS, STRIP = 6, 2, min(8, 256 // REGISTER_BYTES)
 
 
 def tile_width(itemsize: int) -> int:
@@ -162,7 +162,18 @@ def fold_strip(_: Any, q: Any, s: Any, u: Any, v: Any, v_start: Any) -> Any:
         v_places = _places(context, builder, v, args[3], args[4], kind, STRIP)
         for old, s_place, v_place in zip(cgutils.unpack_tuple(builder, args[0]), s_places, v_places):
             sign, g = builder.load(s_place, align=1), builder.fmul(factor, builder.load(v_place, align=1))
-            new.append(_call(builder, "fmuladd", _call(builder, "fmuladd", old, sign, sign), g, old))
+            new.append(_call(builder, "fmuladd", old, _call(builder, "fmuladd", sign, g, kind([1] * kind.count)), g))
         return cgutils.pack_array(builder, new)
 
     return q(q, s, q.dtype, v, types.intp), code
+
+# %% ../../nbs/compiled/00_tiles.ipynb #8c03fa2a
+@intrinsic
+def prefetch(_: Any, array: Any, start: Any) -> Any:
+    def code(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        (place,), options = _places(context, builder, array, args[0], args[1], cgutils.int8_t, 1), (0, 2, 1)
+        kind = ir.FunctionType(ir.VoidType(), [place.type, *[cgutils.int32_t] * 3])  # to read, into level 2, as data
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [place, *map(cgutils.int32_t, options)])
+
+    return types.void(array, types.intp), code

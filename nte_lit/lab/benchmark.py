@@ -16,7 +16,7 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partial, reduce
 from importlib.util import find_spec
 from itertools import cycle
-from typing import Any, cast
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -128,9 +128,13 @@ def _evidence(model: nn.Module, gradients_of: Callable[[Inputs, Tensor], Mapping
 
 def vmap_evidence(model: nn.Module) -> Step:
     model, summed = copy.deepcopy(model).eval(), partial(cross_entropy, reduction="sum")
-    if hasattr(model, "set_attn_implementation"):
-        cast(Any, model).set_attn_implementation("eager")
-    return _evidence(model, lambda x, y: vmap_gradients(model, list(trainable(model)), x, y, summed))
+
+    def gradients_of(x: Inputs, y: Tensor) -> dict[str, Tensor]:
+        if isinstance(x, Mapping) and hasattr(model, "config"):  # Hugging Face would branch on a plain mask
+            x = {**x, "attention_mask": x["attention_mask"][:, None, None].bool()}
+        return vmap_gradients(model, list(trainable(model)), x, y, summed)
+
+    return _evidence(model, gradients_of)
 
 
 class _Copy(nn.Module):
