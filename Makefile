@@ -1,23 +1,30 @@
-# Every target sets up what it needs in .venv.
+# The targets set up what they need in .venv.
 PYTHON ?= python3
 VENV ?= .venv
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 PYTEST = OMP_NUM_THREADS=1 $(VENV)/bin/pytest -n 2 --dist worksteal -q
 
-.PHONY: demo test test-gpu lint export outputs docs peers
+.PHONY: demo test test-pretend test-gpu benchmark-gpu lint export outputs docs peers
 
 demo: $(VENV)/.library
 	$(VENV)/bin/nte-lit run --tasks 3 --width 256 --epochs 3 --batch-size 32 --out "$$(mkdir -p runs && mktemp -d runs/demo-XXXX)" \
 	  --method sgd --method adam --method nte --method two-signed:epochs=1 --method fromp --method replay
 
-test test-gpu: export NTE_LIT_TUTORIAL_DATA = digits
+test: export NTE_LIT_TUTORIAL_DATA = digits
 
 test: $(VENV)/.dev
 	$(PYTEST) $(ARGS)
 
-test-gpu: $(VENV)/.dev
-	@$(VENV)/bin/python -c "import sys, torch; torch.cuda.is_available() or sys.exit('make test-gpu: no GPU found')"
-	NVIDIA_TF32_OVERRIDE=0 $(PYTEST) $(ARGS)
+test-pretend: $(VENV)/.dev
+	$(PYTEST) tests/on_device $(or $(ARGS),-k "test_learners or tutorials")
+
+# These two install nothing. They use .venv if there is one, and otherwise the Python at hand.
+test-gpu:
+	@$(PYTHON) -c "import sys, torch; torch.cuda.is_available() or sys.exit('make test-gpu: no GPU found')"
+	NTE_LIT_TEST_DEVICE=cuda $(PYTHON) -m pytest -q tests/on_device $(ARGS)
+
+benchmark-gpu:
+	@$(PYTHON) -c "import sys; from nte_lit.lab.cli import main; sys.exit(main())" benchmark --device cuda $(ARGS)
 
 lint: $(VENV)/.dev
 	$(VENV)/bin/ruff format --check

@@ -59,6 +59,8 @@ website:
         contents:
           - auto: tangent/*.ipynb
           - ensemble/07_series.ipynb
+          - ensemble/17_sums.ipynb
+          - auto: compiled/*.ipynb
       - section: Foundations
         contents:
           - auto: core/*.ipynb

@@ -20,6 +20,6 @@ def test_page(page, device):
         pytest.importorskip("hypothesis")
     environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(NBS.parent), *sys.path]), "MPLBACKEND": "agg"}
     command = [sys.executable, run_page.__file__, device.type, notebook]
-    environment["NTE_LIT_TUTORIAL_DATA"] = "digits"
-    done = subprocess.run(command, cwd=notebook.parent, env=environment, capture_output=True, text=True)
+    environment["NTE_LIT_TUTORIAL_DATA"], limit = "digits", int(os.environ.get("NTE_LIT_PAGE_SECONDS", 900))
+    done = subprocess.run(command, cwd=notebook.parent, env=environment, capture_output=True, text=True, timeout=limit)
     assert done.returncode == 0, done.stderr
