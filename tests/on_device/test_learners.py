@@ -182,9 +182,6 @@ def test_evidence_from_a_file_joins_that_on_the_device(device, tmp_path):
 
 @pytest.mark.parametrize("kind", [nn.RNN, nn.LSTM, nn.GRU])
 def test_recurrent_layers(kind, device):
-    if device.type == "pretend" and kind is not nn.RNN:
-        pytest.skip("torch has no such cell for the pretend device")
-
     class Last(nn.Sequential):
         def forward(self, x):
             return self[0](x.view(-1, 3, 2))[0][:, -1]
