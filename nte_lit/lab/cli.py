@@ -106,7 +106,7 @@ def _reproduce_heads(args: argparse.Namespace) -> None:
     from nte_lit.lab import heads
 
     names, seed, device = [*heads.BACKBONES, "cost"], args.seed or 0, torch.device(args.device or default_device())
-    problems = {name: heads.Problem(name, args.data_root, args.full, device) for name in heads.BACKBONES}
+    problems = {name: heads.Problem(name, args.data_root, device) for name in heads.BACKBONES}
     works = {name: heads.works_of(problem, seed) for name, problem in problems.items()}
     works["cost"] = {f"{name}: cost": partial(heads.cost, problems[name]) for name in ("banking77", "clinc150")}
     chosen = {key: work for name in args.only or names for key, work in works[one_of("--only", name, names)].items()}

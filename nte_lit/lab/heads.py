@@ -43,16 +43,11 @@ class Problem:
 
     name: str
     root: str | None
-    full: bool
     device: torch.device
 
     @cached_property
     def backbone(self) -> Backbone:
-        found = as_backbone(BACKBONES[self.name], self.device)
-        halves = self.device.type != "cpu" or torch.backends.cpu.get_cpu_capability() == "AVX512"
-        if found.reads == "pictures" and halves and not self.full:
-            return as_backbone(found.network.get_submodule("model").bfloat16(), self.device)
-        return found
+        return as_backbone(BACKBONES[self.name], self.device)
 
     def texts(self, part: str) -> Any:
         if not (path := Path(self.root or "~/.cache/nte_lit", self.name, f"{part}.csv").expanduser()).exists():
