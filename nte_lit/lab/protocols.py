@@ -96,12 +96,13 @@ def fromp_permuted_mnist(full: bool, root: str | None) -> list[Experiment]:
 # %% ../../nbs/lab/05_protocols.ipynb #667abbc5
 def fromp_split_mnist(full: bool, root: str | None) -> list[Experiment]:
     "FROMP, its ablations and the baselines on Split MNIST, with a head per task."
-    others = {"ewc": "ewc:strength=10000", "si": "si:strength=30", "replay": "replay:n_memory=40"}
-    others |= {"der++": "der++:n_memory=40,tau=1", "vcl": "vcl:n_memory=40,strength=0.1,initial_std=0.05"}
-    others |= {name: name for name in ("adam", "joint", "separate")}
+    methods = {"fromp": f"fromp:{FROMP_SPLIT}", "ewc": "ewc:strength=100000", "si": "si:strength=3"}
+    methods |= {"replay": "replay:n_memory=40,lr=0.003", "der++": "der++:n_memory=40,tau=1"}
+    methods |= {name: name for name in ("adam", "joint", "separate")}
+    others = {"vcl": "vcl:n_memory=40,strength=0.1,initial_std=0.05"}
     others |= {name: f"{name}:{FROMP_SPLIT}" for name in ABLATIONS}
     others |= {f"fromp {n}": f"fromp:{FROMP_SPLIT},n_memory={n}" for n in (4, 10)}
-    return _runs(SPLIT, {"fromp": f"fromp:{FROMP_SPLIT}"}, 5 if full else 3) + _runs(SPLIT, others, 5 if full else 1)
+    return _runs(SPLIT, methods, 5 if full else 3) + _runs(SPLIT, others, 5 if full else 1)
 
 
 def fromp_split_cifar(full: bool, root: str | None) -> list[Experiment]:
