@@ -199,12 +199,44 @@ _CLASS_JOBS: dict[str, Callable[[nn.Module, tuple[Tensor, Tensor]], Work]] = {
     "laziness, 128 examples": _laziness_of,
 }
 
-# %% ../../nbs/lab/06_benchmark.ipynb #7a877be7
-class Suite:
-    "The benchmarks. Each yields rows of a case, a contender, milliseconds, its ratio to the first, and peak megabytes."
-
+# %% ../../nbs/lab/06_benchmark.ipynb #bb8b0944
+class _Timer:
     def __init__(self, device: torch.device, small: bool = False) -> None:
         self.device, self.rounds, self.shrink = device, 1 if small else 7, 10 if small else 1
+
+    def _steps(self, family: Callable[[int], Iterator[workloads.Workload]]) -> Iterator[dict[str, Any]]:
+        for workload in family(self.shrink):
+            model = workload.model.to(self.device)
+            batches = cycle([map_tensors(lambda t: t.to(self.device), workload.draw()) for _ in range(64)])
+            steps: dict[str, Step] = {"SGD step": plain_step(model), "NTE step": NTE(copy.deepcopy(model)).step}
+            peers = {"vmap, evidence only": vmap_evidence(model)}
+            if find_spec("opacus"):
+                peers["Opacus, evidence only"] = opacus_evidence(model)
+            works, slow = ({name: _fed(step, batches) for name, step in group.items()} for group in (steps, peers))
+            refusing = [name for name, work in slow.items() if _refuses(work)]
+            yield from self._rows(workload.name, works, {name: slow[name] for name in slow if name not in refusing})
+            yield from ({"case": workload.name, "contender": f"{name}: fails"} for name in refusing)
+
+    def _task(self, n_classes: int) -> tuple[Tensor, Tensor]:
+        n = 2000 // self.shrink
+        return torch.randn(n, 128, device=self.device), torch.arange(n, device=self.device) % n_classes
+
+    def _batch(self, n: int, shape: tuple[int, ...]) -> tuple[Tensor, Tensor]:
+        x, y = workloads.noise(n, *shape)
+        return x.to(self.device), y.to(self.device)
+
+    def _rows(
+        self, case: str, works: dict[str, Work], slow: dict[str, Work], rounds: int = 0
+    ) -> Iterator[dict[str, Any]]:
+        peaks = {name: peak_bytes(work, self.device) for name, work in {**works, **slow}.items()}  # warms up too
+        seconds = race(works, self.device, rounds or self.rounds) | race(slow, self.device, 1)
+        for name, value in seconds.items():
+            ratio = value / next(iter(seconds.values()))
+            yield {"case": case, "contender": name, "ms": 1e3 * value, "ratio": ratio, "peak MB": peaks[name] / 1e6}
+
+# %% ../../nbs/lab/06_benchmark.ipynb #7a877be7
+class Suite(_Timer):
+    "The benchmarks. Each yields rows of a case, a contender, milliseconds, its ratio to the first, and peak megabytes."
 
     def nte(self) -> Iterator[dict[str, Any]]:
         return self._steps(workloads.papers_networks)
@@ -264,35 +296,6 @@ class Suite:
             expected = {name: _guarded_bytes(work) / 1e6 for name, work in works.items()}
             for row in self._rows(case, works, {}, min(3, self.rounds)):
                 yield row | {"guard's MB": expected[row["contender"]]}
-
-    def _steps(self, family: Callable[[int], Iterator[workloads.Workload]]) -> Iterator[dict[str, Any]]:
-        for workload in family(self.shrink):
-            model = workload.model.to(self.device)
-            batches = cycle([map_tensors(lambda t: t.to(self.device), workload.draw()) for _ in range(64)])
-            steps: dict[str, Step] = {"SGD step": plain_step(model), "NTE step": NTE(copy.deepcopy(model)).step}
-            peers = {"vmap, evidence only": vmap_evidence(model)}
-            if find_spec("opacus"):
-                peers["Opacus, evidence only"] = opacus_evidence(model)
-            works, slow = ({name: _fed(step, batches) for name, step in group.items()} for group in (steps, peers))
-            refusing = [name for name, work in slow.items() if _refuses(work)]
-            yield from self._rows(workload.name, works, {name: slow[name] for name in slow if name not in refusing})
-            yield from ({"case": workload.name, "contender": f"{name}: fails"} for name in refusing)
-
-    def _task(self, n_classes: int) -> tuple[Tensor, Tensor]:
-        n = 2000 // self.shrink
-        return torch.randn(n, 128, device=self.device), torch.arange(n, device=self.device) % n_classes
-
-    def _batch(self, n: int, shape: tuple[int, ...]) -> tuple[Tensor, Tensor]:
-        return torch.randn(n, *shape, device=self.device), torch.randint(10, (n,), device=self.device)
-
-    def _rows(
-        self, case: str, works: dict[str, Work], slow: dict[str, Work], rounds: int = 0
-    ) -> Iterator[dict[str, Any]]:
-        peaks = {name: peak_bytes(work, self.device) for name, work in {**works, **slow}.items()}  # warms up too
-        seconds = race(works, self.device, rounds or self.rounds) | race(slow, self.device, 1)
-        for name, value in seconds.items():
-            ratio = value / next(iter(seconds.values()))
-            yield {"case": case, "contender": name, "ms": 1e3 * value, "ratio": ratio, "peak MB": peaks[name] / 1e6}
 
 # %% ../../nbs/lab/06_benchmark.ipynb #9ca196d5
 def _fed(step: Step, batches: Iterator[Any]) -> Work:
