@@ -135,6 +135,7 @@ class FROMP(Remembering):
     _no_tokens = "FROMP keeps a kernel over all stored positions for each output, and a vocabulary has too many"
     _setting_names = tuple("n_memory tau prior_precision jitter clip_norm select kernel seed exact_up_to".split())
     _state_names = ("_memory", "_tasks", "_curvature", "_prior", "jitter_used")
+    _first_task_state = ("optimizer",)
 
     def __init__(
         self,

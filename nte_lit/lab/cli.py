@@ -67,7 +67,8 @@ def _compare(args: argparse.Namespace, experiments: list[Experiment], **about: s
     from nte_lit.training.plots import plot
 
     out = args.out or folder_for(args.command, experiments)
-    results = compare(experiments, out, args.data_root, args.device, True, **about)
+    share = args.share or (out / "first-task" if args.command == "reproduce" else None)
+    results = compare(experiments, out, args.data_root, args.device, True, share, **about)
     if not (workers.in_a_group() and torch.distributed.get_rank()):
         plot(results, out / "accuracy.png")
         _report(results, out)

@@ -97,12 +97,15 @@ class Experiment:
     encoding: str | None = None
     decimal: str | None = None
     backbone: str | None = None
+    first_epochs: int | None = None
+    channels_last: bool = False
 
     def __post_init__(self) -> None:
         known = method_named(self.method).defaults
         if unknown := [key for key in self.options if key not in known]:
             raise ValueError(f"{self.method} has no setting {unknown[0]}; its settings are {', '.join(known)}")
-        for key in ("tasks", "width", "epochs", "batch_size", *["train_size"] * (self.train_size is not None)):
+        optional = [key for key in ("train_size", "first_epochs") if getattr(self, key) is not None]
+        for key in ("tasks", "width", "epochs", "batch_size", *optional):
             whole_number(key, getattr(self, key))
         for key in ("order", "depth", "seed"):
             whole_number(key, getattr(self, key), least=0)
@@ -161,6 +164,8 @@ def build(e: Experiment, root: str | None = None, device: str | None = None) -> 
     model = named_model(e.model, tuple(x.shape[1:]), n_outputs, e.width, e.depth, e.seed)
     if not isinstance(model, torch.nn.Module):
         raise TypeError(f"model {e.model!r} must give a torch.nn.Module; got {type(model).__name__}")
+    if e.channels_last:
+        model.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     try:
         f = likelihood.read(evaluate(model.to(device or default_device()), x))
     except RuntimeError as error:
@@ -177,14 +182,19 @@ def build(e: Experiment, root: str | None = None, device: str | None = None) -> 
 
 
 def conduct(
-    e: Experiment, root: str | None = None, device: str | None = None, out: Path | None = None, progress: bool = True
+    e: Experiment,
+    root: str | None = None,
+    device: str | None = None,
+    out: Path | None = None,
+    progress: bool = True,
+    share: Path | None = None,
 ) -> Result:
     "Build the experiment and run it."
     (learner, tasks), mode = build(e, root, device), method_named(e.method).mode
     if workers.in_a_group() and not learner.distributed:
         raise ValueError(f"only nte and two-signed run under torchrun; {e.method} does not")
-    result = run(learner, tasks, e.epochs, e.batch_size, e.seed, out, mode, e.schedule, e.track_laziness, progress)
-    return e.described(result)
+    settings = {key: getattr(e, key) for key in "epochs batch_size seed schedule track_laziness first_epochs".split()}
+    return e.described(run(learner, tasks, out=out, mode=mode, progress=progress, share=share, **settings))
 
 # %% ../../nbs/lab/02_experiments.ipynb #90de016f
 SHARED = {f.name for f in fields(Experiment)} - {"method", "options", "code"}
@@ -253,6 +263,7 @@ def compare(
     root: str | None = None,
     device: str | None = None,
     progress: bool = True,
+    share: Path | None = None,
     **about: Any,
 ) -> list[Result]:
     "Run experiments one after another. `out` gets results.json, and a resumable folder for each."
@@ -260,7 +271,7 @@ def compare(
     writer = None if workers.in_a_group() and torch.distributed.get_rank() else out
     with storage.exclusive(writer) if writer else nullcontext():
         claim(out, experiments, write=writer is not None)
-        results = [conduct(e, root, device, out / "runs" / e.key, progress) for e in experiments]
+        results = [conduct(e, root, device, out / "runs" / e.key, progress, share) for e in experiments]
         if writer:
             write_results(writer / "results.json", results, **about)
     return results

@@ -58,7 +58,9 @@ EXPERIMENT_OPTIONS: dict[str, Option] = {
     "model": (str, "mlp, cnn, convnext, a torchvision name, or module:function", "resnet18"),
     "width": (int, "of an mlp's hidden layers, or a convnext's first stage", "1000"),
     "depth": (int, "an mlp's number of hidden layers", "3"),
+    "channels_last": (bool, "store convolutions' weights channels last, which is often faster", ""),
     "epochs": (int, "for each task", "2"),
+    "first_epochs": (int, "for the first task, if not --epochs", "25"),
     "batch_size": (int, "examples in a step", "32"),
     "schedule": (str, "of the learning rate, or NTE's eta, over each task: constant or cosine", "cosine"),
     "track_laziness": (bool, "measure laziness after each epoch, and plot it", ""),
@@ -114,6 +116,8 @@ _METHOD = f"one of {', '.join(METHODS)}, or your own module.Class, perhaps with 
 _TRAINING = "run sweep reproduce"
 OWN_OPTIONS: list[tuple[str, str, Any, str, str, Any, Any]] = [  # commands, name, Option, default, and that in words
     (_TRAINING, "out", Path, "the folder, where the same command resumes", "runs/first", None, "one under runs/"),
+    ("run", "share", Path, "a folder in which runs share their first task's training", "runs/shared", None, None),
+    ("reproduce", "share", Path, "where runs share their first task's training", "runs/shared", None, "in --out"),
     ("benchmark", "out", Path, "a JSON file for the figures", "speed.json", None, None),
     (" ".join(COMMANDS), "device", str, "where to compute", "cpu", None, "cuda if there is one"),
     (_TRAINING, "data_root", str, "where data sets are kept", "~/data", None, "~/.cache/nte_lit"),

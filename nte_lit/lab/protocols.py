@@ -104,15 +104,16 @@ def fromp_split_mnist(full: bool, root: str | None) -> list[Experiment]:
     others |= {f"fromp {n}": f"fromp:{FROMP_SPLIT},n_memory={n}" for n in (4, 10)}
     return _runs(SPLIT, methods, 5 if full else 3) + _runs(SPLIT, others, 5 if full else 1)
 
-
+# %% ../../nbs/lab/05_protocols.ipynb #1d54f2e8
 def fromp_split_cifar(full: bool, root: str | None) -> list[Experiment]:
     "The poster's Figure 2: CIFAR-10, then five tasks of CIFAR-100."
-    part = not full and root is not None and Path(root, "cifar10-part.npz").exists()
-    data = "cifar10-part.npz" if part else local_or_named("cifar10", root)
-    common = {"data": data, "normalize": "unit", "stream": "split-cifar", "tasks": 6, "model": "cnn"}
-    common |= {"epochs": 80, "batch_size": 256} if full else {"epochs": 8, "batch_size": 64, "train_size": 2500}
-    fromp = f"fromp:n_memory={200 if full else 40},tau=10,prior_precision=1e-4,jitter=1e-6,clip_norm=1000"
-    return _runs(common, {"fromp": fromp, "joint": "joint", "separate": "separate"}, 5 if full else 1)
+    common = {"data": local_or_named("cifar10", root), "normalize": "unit", "stream": "split-cifar", "tasks": 6}
+    common |= {"model": "cnn", "channels_last": True, "batch_size": 256}
+    common |= {"epochs": 80} if full else {"epochs": 40, "first_epochs": 25}
+    methods = {"si": "si:strength=0.1,damping=0.001"}  # first, since it cannot take the first task from another
+    methods["fromp"] = "fromp:tau=10,prior_precision=1e-4,jitter=1e-6,clip_norm=1000"
+    methods |= {"kfr": "kfr", "ewc": "ewc:strength=10", "vcl": "vcl", "separate": "separate", "joint": "joint"}
+    return _runs(common, methods, 5 if full else 1)
 
 # %% ../../nbs/lab/05_protocols.ipynb #87602ea2
 def nte_defaults(full: bool, root: str | None) -> list[Experiment]:

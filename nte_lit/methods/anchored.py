@@ -64,6 +64,7 @@ class EWC(_Anchored):
     """
 
     _setting_names = ("strength", "exact_up_to")
+    _first_task_state = ("optimizer",)
 
     def __init__(
         self,
@@ -112,6 +113,7 @@ class SI(_Anchored):
     _seen: tuple[dict[str, Tensor], dict[str, Tensor]] | None = (
         None  # the weights before a step, and the data's gradient
     )
+    _first_task_state = ("optimizer", "_path", "_anchor")
 
     def __init__(
         self,

@@ -83,6 +83,7 @@ class KFR(Rehearsing):
     _state_names = (*Rehearsing._state_names, *(f"_{part}" for part in vars(Pull())))
     _later_state = ("_adapters", "_bases", "_reasons")
     hold, replay = "predictions", 0.0  # for a learner that was pickled without them
+    _first_task_state = ("optimizer",)
 
     def __init__(
         self,

@@ -47,6 +47,7 @@ class SGD(_Plain):
     """
 
     _setting_names = ("reset",)
+    _first_task_state = ("optimizer",)
 
     def __init__(
         self,
@@ -74,6 +75,7 @@ class Adam(_Plain):
     """
 
     _setting_names = ("reset",)
+    _first_task_state = ("optimizer",)
 
     def __init__(
         self,

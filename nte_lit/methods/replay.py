@@ -29,6 +29,7 @@ class Replay(Rehearsing):
     """
 
     _setting_names = (*Rehearsing._setting_names, "strength")
+    _first_task_state = ("optimizer",)
 
     def __init__(
         self,
@@ -64,6 +65,7 @@ class DERpp(Replay):
     """
 
     _setting_names = (*Replay._setting_names, "tau")
+    _first_task_state = ("optimizer",)
 
     def __init__(
         self,

@@ -102,7 +102,8 @@ class Folder:
                 raise ValueError(f"{self.path} holds results without their checkpoint; choose another folder")
             return None
         saved = storage.restore(self.file, "checkpoint")
-        require_same(self.path, {"likelihood": repr(CATEGORICAL.settings)} | saved["settings"], self.identity)
+        unstated = {"likelihood": repr(CATEGORICAL.settings), "first_epochs": None}  # in an older checkpoint
+        require_same(self.path, unstated | saved["settings"], self.identity)
         if saved.get("frozen") not in (None, self._frozen()):
             if not (file := self.path / f"frozen-{saved['frozen']}.safetensors").exists():
                 raise ValueError(f"the run has other frozen weights than this model, and {file} is gone")

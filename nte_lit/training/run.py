@@ -10,8 +10,8 @@ import itertools
 import math
 import re
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import nullcontext
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +31,7 @@ from ..core.sequences import passes
 from ..data.tasks import Task, as_tasks
 from ..ensemble.laziness import laziness
 from .checkpoints import Folder, frozen_checksums, samplers_digest, state_of, tasks_digest
+from .first_task import LargestGradient, SharedTask, starts_plainly
 from .metrics import Result
 from .preflight import likelihood_of, prepared, require_learner, require_runnable
 from .results import environment, write_results
@@ -95,13 +96,17 @@ class _Loop:
 
     def __init__(self, learner: Any, tasks: list[Task], settings: dict[str, Any]) -> None:
         self.learner, self.model, self.tasks, self.settings = learner, learner.model, tasks, settings
-        self.epochs, self.mode = settings["epochs"], settings["mode"]
+        self.mode = settings["mode"]
         self.device = next(iter(trainable(self.model).values())).device
         self.phases = [tasks] if self.mode == "joint" else [[task] for task in tasks]
         sizes = [
             sum(math.ceil(task.train.epoch_size / settings["batch_size"]) for task in phase) for phase in self.phases
         ]
-        self.steps = [n for size in sizes for n in [size] * self.epochs + [0]]  # in each stage
+        self.epochs = [settings["epochs"]] * len(self.phases)
+        if self.mode != "joint":
+            self.epochs[0] = settings.get("first_epochs", settings["epochs"])
+        self.stages = [(phase, epoch) for phase, n in enumerate(self.epochs) for epoch in range(n + 1)]
+        self.steps = [sizes[phase] * (epoch < self.epochs[phase]) for phase, epoch in self.stages]
         self.record: dict[str, Any] = {"accuracy": [], "losses": [], "laziness": [], "seconds": 0.0}
         self.done, needs_start = 0, self.mode == "separate" or settings["track_laziness"]
         self.initial = map_tensors(Tensor.clone, self.state()) if needs_start else {}
@@ -114,17 +119,17 @@ class _Loop:
         self.model.load_state_dict(state["model"], strict=False)
 
     def advance(self, bar: tqdm) -> None:
-        phase, epoch = divmod(self.done, self.epochs + 1)
+        phase, epoch = self.stages[self.done]
         with seeded(derive_seed(self.settings["seed"], phase, epoch, _place(self.learner)[0]), self.device):
             start, frozen = time.perf_counter(), self.mode == "separate" and frozen_checksums(self.model)
-            if epoch < self.epochs:
+            if epoch < self.epochs[phase]:
                 self._train(phase, epoch, bar)
             elif self.mode == "continual":
                 self.learner.end_task(self.tasks[phase].train, self.tasks[phase].classes)
             if frozen and frozen != frozen_checksums(self.model):
                 raise RuntimeError("separate training cannot restore frozen weights, and this learner writes to them")
             self.record["seconds"] += time.perf_counter() - start
-            if epoch == self.epochs:
+            if epoch == self.epochs[phase]:
                 self._test(phase)
             elif self.settings["track_laziness"]:
                 self.record["laziness"].append({"task": phase, "epoch": epoch, **self._laziness()})
@@ -137,10 +142,11 @@ class _Loop:
             self.load(self.initial)
         if epoch == 0 and hasattr(self.learner, "begin_task"):
             self.learner.begin_task(self.tasks[phase].train, self.tasks[phase].classes)
-        bar.set_description(f"task {phase + 1}/{len(self.phases)}, epoch {epoch + 1}/{self.epochs}", refresh=False)
+        epochs = self.epochs[phase]
+        bar.set_description(f"task {phase + 1}/{len(self.phases)}, epoch {epoch + 1}/{epochs}", refresh=False)
         order = generator("order", self.settings["seed"], phase, epoch)
         batches = _batches(self.phases[phase], self.settings["batch_size"], order)
-        times = ((epoch + min(1, step / self.steps[self.done])) / self.epochs for step in itertools.count())
+        times = ((epoch + min(1, step / self.steps[self.done])) / epochs for step in itertools.count())
         rates = ((1 + math.cos(math.pi * t)) / 2 for t in times) if self.settings["schedule"] == "cosine" else None
         self.record["losses"].append(_epoch(self.learner, batches, rates, bar))
 
@@ -158,17 +164,45 @@ class _Loop:
         return {"first_task_accuracy": scores_on(self.learner, first)["accuracy"], **report.totals}
 
 # %% ../../nbs/training/00_run.ipynb #f1314aa5
-def _finish(loop: _Loop, folder: Folder | None, progress: bool) -> None:
+def _first_task(loop: _Loop, shared: SharedTask, bar: tqdm) -> Iterator[None]:
+    "Take the first task's epochs from another run, or do them for the others. Yields where a checkpoint is due."
+    if loop.done == 0 and (record := shared.take()):
+        loop.learner.begin_task(loop.tasks[0].train, loop.tasks[0].classes)
+        loop.record, loop.done = record, loop.epochs[0]
+        bar.update(sum(loop.steps[: loop.done]))
+        yield
+    while loop.done < loop.epochs[0]:
+        before = loop.record.get("largest_gradient", math.inf if loop.done else 0.0)
+        with LargestGradient(loop.learner.optimizer) as largest:
+            loop.advance(bar)
+        loop.record["largest_gradient"] = max(before, float(largest))
+        if loop.done == loop.epochs[0]:
+            shared.give(loop.record)
+        yield
+
+
+def _stages(loop: _Loop, shared: SharedTask | None, bar: tqdm) -> Generator[None, None, None]:
+    if shared and loop.done < loop.epochs[0]:
+        with shared.lock:
+            yield from _first_task(loop, shared, bar)
+    while loop.done < len(loop.steps):
+        loop.advance(bar)
+        yield
+
+# %% ../../nbs/training/00_run.ipynb #3edaae6b
+def _finish(loop: _Loop, folder: Folder | None, share: str | Path | None, progress: bool) -> None:
     "Take up the folder's checkpoint if it has one, and do the stages that are left."
+    settings, shared = loop.settings, None
+    if share is not None and loop.mode != "joint" and not settings["track_laziness"] and starts_plainly(loop.learner):
+        alike = [loop.epochs[0], *(settings[key] for key in ("batch_size", "seed", "schedule"))]
+        shared = SharedTask(Path(share).expanduser(), loop.learner, loop.tasks[0], alike)
     if saved := folder and folder.read():
         loop.load(saved)
         loop.done, loop.record, loop.initial = saved["done"], saved["record"], saved["initial"]
     chief, past = _place(loop.learner)[0] == 0, sum(loop.steps[: loop.done])
-    with tqdm(
-        total=sum(loop.steps), initial=past, disable=not (progress and chief), leave=False, mininterval=0.5
-    ) as bar:
-        while loop.done < len(loop.steps):
-            loop.advance(bar)
+    bar = tqdm(total=sum(loop.steps), initial=past, disable=not (progress and chief), leave=False, mininterval=0.5)
+    with bar, closing(_stages(loop, shared, bar)) as stages:
+        for _ in stages:
             if folder and chief:
                 folder.write({"done": loop.done, "record": loop.record, "initial": loop.initial, **loop.state()})
 
@@ -184,6 +218,8 @@ def run(
     schedule: str = "constant",
     track_laziness: bool = False,
     progress: bool = True,
+    first_epochs: int | None = None,
+    share: str | Path | None = None,
 ) -> Result:
     """Train through the tasks in order, and test on all of them after each.
 
@@ -198,6 +234,8 @@ def run(
         schedule: "constant", or "cosine", which lowers the learning rate, or NTE's eta, to zero over each task.
         track_laziness: Whether to measure `laziness` after each epoch, on the first task, against the first weights.
         progress: Whether to show a progress bar.
+        first_epochs: Passes over the first task, if not `epochs`. Joint training has no first task, and takes `epochs`.
+        share: A folder in which runs share the training of the first task, where they would all train it alike.
     """
     require_learner(learner, schedule)
     tasks = as_tasks(tasks)
@@ -210,17 +248,18 @@ def run(
         "schedule": schedule,
         "track_laziness": bool(track_laziness),
     }
+    settings |= {} if first_epochs is None else {"first_epochs": whole_number("first_epochs", first_epochs)}
     loop, likelihood, folder = _Loop(learner, prepared(learner, tasks), settings), likelihood_of(learner), None
     if out is not None:
         tasks = loop.tasks if likelihood.per_token else tasks  # only those can be cut into batches
         identity = {"likelihood": repr(likelihood.settings), **settings, "tasks": tasks_digest(tasks)}
-        identity["samplers"] = samplers_digest(tasks)
+        identity |= {"samplers": samplers_digest(tasks), "first_epochs": settings.get("first_epochs")}
         folder = Folder(Path(out), loop.model, identity)
     if folder is None or not folder.file.exists():  # a run that resumes has passed this, and holds other weights
         require_runnable(learner, loop.tasks, mode, track_laziness)
     writer = folder if _place(learner)[0] == 0 else None
     with storage.exclusive(writer.path) if writer else nullcontext():
-        _finish(loop, folder, progress)
+        _finish(loop, folder, share, progress)
         name = re.sub("(?<=[a-z])(?=[A-Z])", "-", type(learner).__name__).lower()
         about = {"method": name, "seed": seed, "settings": settings, "metric": likelihood.metric}
         result = Result.from_dict(loop.record | about | {"stored_bytes": getattr(learner, "stored_bytes", 0)})
