@@ -44,6 +44,8 @@ def test_settings(name):
     for key in now.get("optimizer", {}).keys() ^ then.get("optimizer", {}).keys():  # torch's own differ by version
         now["optimizer"].pop(key, None), then["optimizer"].pop(key, None)
     added_since = {"exact_up_to": 100, "rank": None, "hold": "predictions", "replay": 0}
+    added_since |= {"sampling": "weights", "train_samples": 1, "hold_out": False, "coreset": "random"}
+    added_since |= {"heads": "shared", "warm_steps": 0}
     assert all(now.pop(key, default) == default for key, default in added_since.items()) and now == then
 
 

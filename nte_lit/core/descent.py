@@ -40,6 +40,19 @@ class Descent(Learner):
         clip_norm: The largest norm of the whole gradient; a larger one is scaled down to it.
         likelihood: What the outputs mean: "categorical", "gaussian", "bernoulli", "tokens", "next-token" or
             a `Likelihood`.
+
+    Returns:
+        A learner with an optimiser, and no penalty until a subclass gives it one.
+
+    Example:
+        >>> class Shrink(nl.Descent):
+        ...     def penalty(self):
+        ...         return 0.1 * sum(p.square().sum() for p in self.model.parameters())
+        >>> x, y = next(nl.load("digits").train.batches(100))
+        >>> learner = Shrink(nl.mlp(64, [64], 10, seed=0))
+        >>> before, _ = learner.penalty(), learner.step(x, y)
+        >>> bool(learner.penalty() < before)
+        True
     """
 
     _setting_names: tuple[str, ...] = ("clip_norm",)

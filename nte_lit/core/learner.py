@@ -54,6 +54,21 @@ class Learner:
         model: Any module that gives one row of outputs for each example, or for each of its tokens.
         likelihood: What those outputs mean: "categorical", "gaussian", "bernoulli", "tokens", "next-token" or
             a `Likelihood`.
+
+    Returns:
+        An object that `run` can train, checkpoint and resume. Every method is one.
+
+    Example:
+        >>> class Signs(nl.Learner):
+        ...     def _step(self, x, y, classes):
+        ...         loss, weights = self.mean_loss(x, y, classes), list(self.model.parameters())
+        ...         for p, gradient in zip(weights, torch.autograd.grad(loss, weights)):
+        ...             p.data -= 0.001 * gradient.sign()
+        ...         return loss
+        >>> x, y = next(nl.load("digits").train.batches(100))
+        >>> learner = Signs(nl.mlp(64, [64], 10, seed=0))
+        >>> bool(learner.step(x, y) > learner.step(x, y))
+        True
     """
 
     # A subclass may list the attributes that hold its settings and its state. Otherwise they are found for it.

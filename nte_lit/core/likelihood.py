@@ -28,6 +28,23 @@ class Likelihood:
     """What outputs and targets mean. For one of your own, write `losses`, `predict` and `hessian`.
 
     Each takes outputs `f` of shape (examples, d), with a real target for every output. The other members are internal.
+
+    Returns:
+        A value for any `likelihood` argument.
+
+    Example:
+        >>> class Poisson(nl.Likelihood):  # for counts; an output is the log of the rate
+        ...     def losses(self, f, y):
+        ...         return (f.exp() - y * f).sum(1)
+        ...     def predict(self, f):
+        ...         return f.exp()
+        ...     def hessian(self, f):
+        ...         return f.exp()
+        >>> learner = nl.SGD(nl.mlp(1, [], 1, seed=0), lr=0.1, likelihood=Poisson())
+        >>> for _ in range(100):
+        ...     _ = learner.step(torch.zeros(2, 1), torch.tensor([2.0, 4.0]))
+        >>> round(learner.predict(torch.zeros(1, 1)).item(), 2)
+        3.0
     """
 
     metric = "R²"  # what `scores` calls accuracy
@@ -154,6 +171,13 @@ class Gaussian(Likelihood):
 
     Args:
         noise: σ, the standard deviation of a target about the model's output. It is not the variance.
+
+    Returns:
+        A value for any `likelihood` argument. An example's loss is ‖y − f‖² / 2σ².
+
+    Example:
+        >>> nl.Gaussian(noise=0.5).losses(torch.tensor([[1.0]]), torch.tensor([[2.0]]))
+        tensor([2.])
     """
 
     noise: float = 1.0

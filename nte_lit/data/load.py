@@ -297,6 +297,15 @@ def load(
         decimal: The table's decimal mark, "." or ",". The other mark then separates thousands.
         backbone: A pretrained model's name or folder, or a module. The texts or pictures are replaced by its frozen
             features, which are computed once and kept under `root`.
+
+    Returns:
+        An object with the Datasets `train` and `test`, and with `class_names`, `n_classes` and `input_shape`. Its
+        `validation(fraction)` is the same for tuning, with a part of the training set in place of the test set.
+
+    Example:
+        >>> data = nl.load("digits")
+        >>> len(data.train), len(data.test), data.input_shape, data.n_classes
+        (1438, 359, (64,), 10)
     """
     one_of("normalize", normalize, ("standard", "channel", "unit", "none"))
     numeric = (likelihood := as_likelihood(likelihood)) != CATEGORICAL

@@ -26,7 +26,16 @@ class Task:
     Args:
         train: What is learned from: a Dataset, a DataLoader or an (x, y) pair.
         test: What the result is measured on, in the same forms.
-        classes: The outputs that are active in this task, if not all.
+        classes: The numbers of the outputs that are active in this task, if not all. The softmax then runs over
+            those alone, which gives the task a head of its own.
+
+    Returns:
+        An item of the list that `run` takes.
+
+    Example:
+        >>> x, y = torch.randn(30, 4), torch.arange(30) % 2
+        >>> nl.Task((x[:20], y[:20]), (x[20:], y[20:]), classes=[0, 1])
+        Task(20 train, 10 test, classes=[0, 1])
     """
 
     def __init__(self, train: Any, test: Any, classes: Classes = None) -> None:
@@ -63,6 +72,13 @@ def permuted(data: Data, n_tasks: int = 5, seed: int = 0) -> list[Task]:
         data: As `load` gives it.
         n_tasks: How many tasks.
         seed: Of the orders.
+
+    Returns:
+        A list of `Task`, which share one copy of the data.
+
+    Example:
+        >>> nl.permuted(nl.load("digits"), n_tasks=2)
+        [Task(1,438 train, 359 test, classes=None), Task(1,438 train, 359 test, classes=None)]
     """
     train, test = as_examples(data.train), as_examples(data.test)
     shape = train[0][0].shape
@@ -84,6 +100,13 @@ def split(data: Data, n_tasks: int = 5, scenario: str = "task") -> list[Task]:
         data: As `load` gives it, with one class for each example.
         n_tasks: How many tasks.
         scenario: "task" gives each a head of its own, "domain" shares the outputs, and "class" has one head for all.
+
+    Returns:
+        A list of `Task`, which share one copy of the data.
+
+    Example:
+        >>> [task.classes for task in nl.split(nl.load("digits"), n_tasks=3)]
+        [[0, 1, 2, 3], [4, 5, 6], [7, 8, 9]]
     """
     if (likelihood := getattr(data, "likelihood", "categorical")) != "categorical":
         raise ValueError(f"split deals out classes, and {likelihood} data has none; permute it, or build Tasks")

@@ -38,6 +38,16 @@ class ExpertClassifier(ClassifierMixin, BaseEstimator):
         batch_size: How many inputs the backbone gets at once. It changes the speed and memory, and not the result.
         device: Where a backbone that is loaded by name or folder runs. The default is a GPU if there is one.
         progress: Whether work that takes more than two seconds shows a bar.
+
+    Returns:
+        A classifier that knows no class until `fit` or `partial_fit`.
+
+    Example:
+        >>> classifier = nl.ExpertClassifier(None, n_experts=256)
+        >>> _ = classifier.fit([[0, 1], [0.1, 1], [1, 0], [1, 0.1]], ["north", "north", "east", "east"])
+        >>> _ = classifier.partial_fit([[0, -1], [0.1, -1]], ["south", "south"])
+        >>> classifier.predict([[0, 0.9], [0, -0.9]]).tolist()
+        ['north', 'south']
     """
 
     def __init__(

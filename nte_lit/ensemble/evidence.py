@@ -37,6 +37,19 @@ class Evidence:
         experts: A digest of the seed point, the signs, η and the likelihood.
         n_examples: How many examples the sums cover.
         sums: The sums, by name.
+
+    Returns:
+        A value that supports + and −. You get one from a learner's `evidence`, and seldom build it yourself.
+
+    Example:
+        >>> x, y = next(nl.load("digits").train.batches(100))
+        >>> learner = nl.TwoSignedNTE(nl.mlp(64, [64], 10, seed=0))
+        >>> _ = learner.step(x[:60], y[:60])
+        >>> first = learner.evidence
+        >>> _ = learner.step(x[60:], y[60:])
+        >>> learner.evidence -= first  # as if the first batch had never come
+        >>> learner.evidence.n_examples
+        40
     """
 
     experts: str

@@ -93,12 +93,22 @@ def _as_index(index: Sequence[int] | Tensor, delta: Tensor) -> Tensor:
 class TangentEnsemble:
     """A snapshot of a network, read as an ensemble of one expert for each trainable parameter (Theorem 2).
 
-    In its methods, `x` is a batch of inputs and `classes` lists the active outputs.
-
     Args:
         model: The network, at its weights W.
         seed_point: A state dict that holds W⁰, where the experts are made.
         likelihood: What the outputs mean: "categorical", "gaussian", "bernoulli" or a `Likelihood`.
+
+    Returns:
+        An ensemble that no longer changes when the model does.
+
+    Example:
+        >>> x, y = next(nl.load("digits").train.batches(100))
+        >>> model = nl.mlp(64, [64], 10, seed=0)
+        >>> start = {name: w.clone() for name, w in model.state_dict().items()}
+        >>> _ = nl.SGD(model, lr=0.001).step(x, y)
+        >>> ensemble = nl.TangentEnsemble(model, start)
+        >>> torch.allclose(ensemble.predict(x), model(x).softmax(1), atol=1e-4)
+        True
     """
 
     def __init__(
@@ -133,7 +143,7 @@ class TangentEnsemble:
         return self._flat.abs() / self.z
 
     def expert_probs(self, x: Inputs, index: Sequence[int] | Tensor, classes: Classes = None) -> Tensor:
-        "The predictions of the experts at `index` in `weights`, as (len(index), batch, outputs)."
+        "What the experts at `index` in `weights` predict for inputs `x` with `classes` active: (experts, batch, outputs)."
         entries = len(index) * count(x) * self._likelihood.read(evaluate(self._seed, take(x, slice(0, 1)))).shape[1]
         advice = "Ask for fewer experts at a time, or use predict and variance, which cover them all."
         require_memory(2 * entries * self._flat.itemsize, f"{len(index):,} experts", advice, self._flat.device)
@@ -141,24 +151,24 @@ class TangentEnsemble:
         return torch.cat([_experts(t, index, self.z * self._flat[index].sign()) for t in self._traces(x, classes)], 1)
 
     def predict(self, x: Inputs, classes: Classes = None) -> Tensor:
-        "The weighted mixture of all experts, p⁰ + J·Δ."
+        "The weighted mixture of all experts, p⁰ + J·Δ, for inputs `x` with the outputs `classes` active."
         require_finite(x)
         likelihood = self._likelihood.restricted(classes)
         return likelihood.linearised(*map(likelihood.read, tangent_outputs(self._seed, self._delta, x)))
 
     def variance(self, x: Inputs, classes: Classes = None) -> Tensor:
-        "The weighted variance of each output's prediction over all experts."
+        "The weighted variance of each output's prediction over all experts, for inputs `x` with `classes` active."
         return torch.cat([_variance(trace, self._delta, self.z) for trace in self._traces(x, classes)])
 
     def lipschitz(self, x: Inputs, classes: Classes = None) -> float:
-        "L: the largest |∂_i log p⁰| over these inputs, all classes and all parameters."
+        "L: the largest |∂_i log p⁰| over the inputs `x`, the active outputs `classes` and all parameters."
         if not isinstance(self._likelihood, (Categorical, Bernoulli)):
             raise ValueError(f"L keeps probabilities positive, and {self._likelihood.name} experts predict none")
         parts = (split_jacobian(trace, "log-probability", head=head_of(trace)) for trace in self._traces(x, classes))
         return max(max([*map(_largest, body), *(head.largest() for head in heads)]) for body, heads in parts)
 
     def bound_holds(self, x: Inputs, classes: Classes = None) -> bool:
-        "Whether z·L < 1 on these inputs, which guarantees that every expert is non-negative."
+        "Whether z·L < 1 on inputs `x` with `classes` active, which guarantees that every expert is non-negative."
         return self.z * self.lipschitz(x, classes) < 1
 
     @property

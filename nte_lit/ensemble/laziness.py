@@ -153,6 +153,18 @@ def laziness(
         y: Their targets.
         classes: The active outputs, if not all.
         likelihood: What the outputs mean: "categorical", "gaussian", "bernoulli" or a `Likelihood`.
+
+    Returns:
+        A report with `jacobian_drift` and `linearization_error`, which are 0 for a lazy network, and `gradient_cosine`
+        and `kernel_alignment`, which are 1. Its `by_layer` has the same for each layer.
+
+    Example:
+        >>> x, y = next(nl.load("digits").train.batches(100))
+        >>> model = nl.mlp(64, [64], 10, seed=0)
+        >>> start = {name: w.clone() for name, w in model.state_dict().items()}
+        >>> _ = nl.SGD(model).step(x, y)
+        >>> round(nl.laziness(model, start, x, y).kernel_alignment, 2)  # one step changes little
+        1.0
     """
     require_float64(next(iter(trainable(model).values())).device, "laziness")
     seed, likelihood = snapshot(model, earlier_weights(seed_point, model)), as_likelihood(likelihood, classes)

@@ -113,6 +113,19 @@ class TwoSignedNTE(Learner):
         damping: For joint weighting, the fraction of a factor's mean eigenvalue that is added to its diagonal.
         distributed: Whether to sum the evidence over torch.distributed workers. By default, if there are any.
         likelihood: What the outputs mean: "categorical", "gaussian", "bernoulli" or a `Likelihood`.
+
+    Returns:
+        A learner that needs to see each example only once.
+
+    Example:
+        >>> x, y = next(nl.load("digits").train.batches(100))
+        >>> forward, backward = (nl.TwoSignedNTE(nl.mlp(64, [64], 10, seed=0)) for _ in range(2))
+        >>> for rows in (slice(50), slice(50, 100)):
+        ...     _ = forward.step(x[rows], y[rows])
+        >>> for rows in (slice(50, 100), slice(50)):
+        ...     _ = backward.step(x[rows], y[rows])
+        >>> torch.allclose(forward.predict(x), backward.predict(x), atol=1e-5)
+        True
     """
 
     _no_tokens = "these experts are weighed with a backward pass for each output, at every position"

@@ -55,6 +55,18 @@ class NTE(Learner):
         distributed: Whether to sum the evidence over torch.distributed workers. By default, if there are any.
         likelihood: What the outputs mean: "categorical", "gaussian", "bernoulli", "tokens", "next-token" or
             a `Likelihood`.
+
+    Returns:
+        A learner. Give it to `run`, or call its `step` on each batch in place of an optimiser's.
+
+    Example:
+        >>> x, y = next(nl.load("digits").train.batches(100))
+        >>> nte = nl.NTE(nl.mlp(64, [64], 10, seed=0), eta=0.02)
+        >>> losses = [float(nte.step(x, y)) for _ in range(20)]
+        >>> losses[-1] < losses[0] / 2
+        True
+        >>> nte.ensemble().weights.shape  # an expert for each parameter
+        torch.Size([4810])
     """
 
     _setting_names = ("eta", "beta", "seed_point", "scale", "clip", "gradients", "seed")
@@ -134,7 +146,7 @@ class NTE(Learner):
         self.saturated, self._keeper.pending = self.saturated + batches.floored, None
 
     def accumulate(self, x: Inputs, y: Any = None, classes: Classes = None) -> Tensor:
-        "Keep a batch's evidence for the next `apply` or `step`, and return its mean loss. The arguments are `step`'s."
+        "As `step` on `x`, `y` and `classes`, but keep the batch's evidence for the next `apply` or `step`."
         with transaction(self.model.buffers()), batched_reads():
             loss, batch = self._tally(*self._batch(x, y, classes))
         self._keeper.pending = (self._keeper.pending or Tally(torch.zeros_like(batch.evidence))) + batch

@@ -128,9 +128,6 @@ def to_gp(
 ) -> NetworkGP:
     """Turn a snapshot of a trained network into a Gaussian process, which gives its predictions error bars.
 
-    `gp(x)` is a GPyTorch distribution, with `mean` and `variance` of shape (examples, outputs). The variance is the
-    function's: for that of a new measurement, add `gp.likelihood.noise ** 2`.
-
     Args:
         model: The trained network.
         data: Its training set: a Dataset, a DataLoader or an (x, y) pair.
@@ -141,6 +138,17 @@ def to_gp(
             With "evidence", "gaussian" has its noise chosen too, and `Gaussian(noise)` keeps yours.
         curvature: "diagonal" suits any size. "exact" is far more accurate, for a few thousand examples × outputs.
         exact_up_to: The diagonal is exact for up to this many active outputs, and estimated by sampling above.
+
+    Returns:
+        A GP. `gp(x)` is a GPyTorch distribution, with `mean` and `variance` of shape (examples, outputs), and
+        `gp.logits(x)` is the same before the softmax. The variance is the function's: for that of a new measurement,
+        add `gp.likelihood.noise ** 2`.
+
+    Example:
+        >>> line, x = torch.nn.Linear(1, 1, bias=False), torch.ones(3, 1)
+        >>> gp = nl.to_gp(line, (x, line(x).detach()), prior_precision=1, likelihood=nl.Gaussian(1.0))
+        >>> gp(torch.tensor([[1.0], [4.0]])).variance.flatten().tolist()  # x² / (3 + 1)
+        [0.25, 4.0]
     """
     tuned, free_noise = prior_precision == "evidence", likelihood == "gaussian"
     prior = 1.0 if tuned else positive('prior_precision, unless it is "evidence",', prior_precision)

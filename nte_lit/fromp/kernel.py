@@ -74,6 +74,14 @@ class TangentKernel(gpytorch.kernels.Kernel, internals.Carrier):
         input_shape: The shape of one example, if the model wants it unflattened.
         covariance: The diagonal of Σ, as a number, a flat vector or a dict by parameter name. The default is 1.
         options: Those of `gpytorch.kernels.Kernel`, such as `active_dims`.
+
+    Returns:
+        A kernel for any GPyTorch model. Between two inputs it is the product of an output's gradients there.
+
+    Example:
+        >>> kernel = nl.TangentKernel(torch.nn.Linear(2, 1, bias=False), output=0)  # its gradient is its input
+        >>> kernel(torch.tensor([[1.0, 0.0], [1.0, 2.0]])).to_dense().tolist()
+        [[1.0, 1.0], [1.0, 5.0]]
     """
 
     active_dims: Any

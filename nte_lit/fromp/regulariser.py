@@ -123,13 +123,26 @@ class FROMP(Remembering):
         tau: The weight of the penalty, beside the mean loss.
         optimizer: A function from parameters to a torch optimiser, called for each task. The default is Adam at 0.001.
         prior_precision: One over a weight's variance before any data. A larger one holds the predictions more firmly.
-        jitter: Added to each kernel's diagonal, so that it can be inverted.
+        jitter: A small number that is added to each kernel's diagonal, so that it can be inverted. If that is not
+            enough it is raised, and `jitter_used` tells how far.
         clip_norm: The largest norm of the whole gradient, if any.
         select: How the points are chosen, as in `memorable_points`.
         kernel: "gp" weighs the changes by the network's Gaussian process, and "identity" weighs all alike.
         seed: Of a random selection.
         likelihood: What the outputs mean: "categorical", "gaussian", "bernoulli" or a `Likelihood`.
         exact_up_to: The curvature is exact for up to this many active outputs, and estimated by sampling above.
+
+    Returns:
+        A learner. Give it to `run`, or add its `penalty()` to the loss in a loop of your own.
+
+    Example:
+        >>> tasks = nl.permuted(nl.load("digits"), 2)
+        >>> learner = nl.FROMP(nl.mlp(64, [64], 10, seed=0), n_memory=50)
+        >>> result = nl.run(learner, tasks, batch_size=32, progress=False)
+        >>> result.average_accuracy > 0.85, result.forgetting < 0.1
+        (True, True)
+        >>> [len(y) for x, y in learner.memory]
+        [50, 50]
     """
 
     _no_tokens = "FROMP keeps a kernel over all stored positions for each output, and a vocabulary has too many"

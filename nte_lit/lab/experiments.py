@@ -12,7 +12,7 @@ import math
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import asdict, dataclass, field, fields, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +31,7 @@ from ..data.tasks import SCENARIOS, Task, permuted, split
 from ..ensemble import workers
 from .methods import code_digest, method_named, parse_method
 from .models import named_model
+from .nte_cifar import crop_and_flip
 from ..training.checkpoints import require_same
 from ..training.metrics import Result
 from ..training.preflight import prepared, require_learner, require_runnable
@@ -99,6 +100,9 @@ class Experiment:
     backbone: str | None = None
     first_epochs: int | None = None
     channels_last: bool = False
+    augment: str = "none"
+    shuffle_classes: bool = False
+    unmasked: bool = False
 
     def __post_init__(self) -> None:
         known = method_named(self.method).defaults
@@ -111,6 +115,9 @@ class Experiment:
             whole_number(key, getattr(self, key), least=0)
         positive("validation", self.validation, or_zero=True)
         one_of("stream", self.stream, ("permuted", "split", "split-cifar"))
+        one_of("augment", self.augment, ("none", "train", "both"))
+        if self.shuffle_classes and self.stream != "split":
+            raise ValueError(f"shuffle_classes is for the split stream, and this one is {self.stream}")
         one_of("scenario", self.scenario, SCENARIOS)
         if one_of("likelihood", self.likelihood, LIKELIHOODS) != "gaussian" and self.noise != 1:
             raise ValueError(f"noise belongs to the gaussian likelihood, and this one is {self.likelihood}")
@@ -138,11 +145,22 @@ def data_of(e: Experiment, source: str, root: str | None, device: str | None = N
     return data.validation(e.validation) if e.validation else data
 
 
+def _augmented(task: Task, test_too: bool) -> Task:
+    if (x := next(task.train.batches(1000))[0]).ndim != 4:
+        raise ValueError(f"augment needs images; got inputs of shape {tuple(x.shape[1:])}")
+    change = partial(crop_and_flip, x.amin((0, 2, 3)))
+    test = View(task.test, transform=change) if test_too else task.test
+    return Task(View(task.train, transform=change), test, task.classes)
+
+
 def _stream(e: Experiment, root: str | None, device: str | None) -> tuple[list[Task], int]:
     "The tasks, and how many outputs they need."
     data = data_of(e, e.data, root, device)
     if e.stream == "permuted":
         return permuted(data, e.tasks, e.seed), data.n_outputs
+    if e.shuffle_classes:
+        order = shuffled(data.n_classes, generator("classes", e.seed))
+        data = replace(data, train=View(data.train, relabel=order), test=View(data.test, relabel=order))
     if e.stream == "split":
         return split(data, e.tasks, e.scenario), data.n_classes // (e.tasks if e.scenario == "domain" else 1)
     tasks = [Task(data.train, data.test, range(data.n_classes))]
@@ -160,6 +178,7 @@ def build(e: Experiment, root: str | None = None, device: str | None = None) -> 
     for task in tasks if e.train_size else []:
         task.train = View(task.train, shuffled(len(task.train), generator("subset"))[: e.train_size])
     x, y = next(tasks[0].train.batches(2))
+    tasks = [task if e.augment == "none" else _augmented(task, e.augment == "both") for task in tasks]
     likelihood = Gaussian(e.noise) if e.likelihood == "gaussian" else as_likelihood(e.likelihood)
     model = named_model(e.model, tuple(x.shape[1:]), n_outputs, e.width, e.depth, e.seed)
     if not isinstance(model, torch.nn.Module):
@@ -193,7 +212,9 @@ def conduct(
     (learner, tasks), mode = build(e, root, device), method_named(e.method).mode
     if workers.in_a_group() and not learner.distributed:
         raise ValueError(f"only nte and two-signed run under torchrun; {e.method} does not")
-    settings = {key: getattr(e, key) for key in "epochs batch_size seed schedule track_laziness first_epochs".split()}
+    settings = {
+        key: getattr(e, key) for key in "epochs batch_size seed schedule track_laziness first_epochs unmasked".split()
+    }
     return e.described(run(learner, tasks, out=out, mode=mode, progress=progress, share=share, **settings))
 
 # %% ../../nbs/lab/02_experiments.ipynb #90de016f

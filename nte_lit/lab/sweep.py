@@ -138,8 +138,6 @@ def sweep(
 ) -> Sweep:
     """Choose each method's settings on validation data, and test the best over several seeds.
 
-    The result has the runs as `validation` and `test`, their `table`, and the `failures` of runs that did not finish.
-
     Args:
         methods: Classes, such as one of your own, or names as the command takes them, such as "sgd:momentum=0.9".
         grid: The values to choose among, such as {"strength": [0.1, 1]}. Each method gets the settings that it has.
@@ -154,6 +152,15 @@ def sweep(
         data_root: Where data sets are kept.
         device: Where the runs compute. The default is CUDA if there is one.
         settings: The command's other options, such as data="mnist", tasks=3, likelihood="gaussian" or lr=0.01.
+
+    Returns:
+        An object with the runs as `validation` and `test`, their `table`, and the `failures` of runs that did not
+        finish.
+
+    Example:
+        >>> found = nl.sweep("sgd", {"lr": [1e-6, 0.1]}, seeds=1, jobs=1, tasks=2, width=16, epochs=1)
+        >>> [result.method for result in found.test]
+        ['sgd lr=0.1']
     """
     settings = {key: _plain(value) for key, value in settings.items()}
     for key in ("label", "features", "drop"):

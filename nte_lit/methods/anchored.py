@@ -61,6 +61,16 @@ class EWC(_Anchored):
         likelihood: What the outputs mean: "categorical", "gaussian", "bernoulli", "tokens", "next-token" or
             a `Likelihood`.
         exact_up_to: The curvature is exact for up to this many active outputs, and estimated by sampling above.
+
+    Returns:
+        A learner. Give it to `run`, or add its `penalty()` to the loss in a loop of your own.
+
+    Example:
+        >>> tasks = nl.permuted(nl.load("digits"), 2)
+        >>> learner = nl.EWC(nl.mlp(64, [64], 10, seed=0), strength=10)
+        >>> result = nl.run(learner, tasks, batch_size=32, progress=False)
+        >>> result.average_accuracy > 0.85, result.forgetting < 0.1
+        (True, True)
     """
 
     _setting_names = ("strength", "exact_up_to")
@@ -104,6 +114,16 @@ class SI(_Anchored):
         optimizer: A function from parameters to a torch optimiser, called for each task. The default is Adam at 0.001.
         likelihood: What the outputs mean: "categorical", "gaussian", "bernoulli", "tokens", "next-token" or
             a `Likelihood`.
+
+    Returns:
+        A learner. Give it to `run`, or add its `penalty()` to the loss in a loop of your own.
+
+    Example:
+        >>> tasks = nl.permuted(nl.load("digits"), 2)
+        >>> learner = nl.SI(nl.mlp(64, [64], 10, seed=0), strength=0.3)
+        >>> result = nl.run(learner, tasks, batch_size=32, progress=False)
+        >>> result.average_accuracy > 0.85, result.forgetting < 0.1
+        (True, True)
     """
 
     _setting_names, _reads_first = ("strength", "damping"), True

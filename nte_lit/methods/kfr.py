@@ -68,6 +68,16 @@ class KFR(Rehearsing):
         hold: What the pull keeps as it was on old inputs: the "predictions", or all of a classifier's "outputs".
             Use "outputs" when one head meets new classes in each task.
         replay: The weight of the stored points' loss on their own targets. It too is for new classes.
+
+    Returns:
+        A learner. Give it to `run`, or add its `penalty()` to the loss in a loop of your own.
+
+    Example:
+        >>> tasks = nl.permuted(nl.load("digits"), 2)
+        >>> learner = nl.KFR(nl.mlp(64, [64], 10, seed=0), n_memory=0)
+        >>> result = nl.run(learner, tasks, batch_size=32, progress=False)
+        >>> result.average_accuracy > 0.85, result.forgetting < 0.1
+        (True, True)
     """
 
     _setting_names = (

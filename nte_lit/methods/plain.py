@@ -44,6 +44,16 @@ class SGD(_Plain):
         reset: Whether that direction is forgotten between tasks.
         likelihood: What the outputs mean: "categorical", "gaussian", "bernoulli", "tokens", "next-token" or
             a `Likelihood`.
+
+    Returns:
+        A learner that protects nothing, as a baseline for the others.
+
+    Example:
+        >>> x, y = next(nl.load("digits").train.batches(100))
+        >>> learner = nl.SGD(nl.mlp(64, [64], 10, seed=0), lr=0.1)
+        >>> losses = [float(learner.step(x, y)) for _ in range(20)]
+        >>> losses[-1] < losses[0] / 2
+        True
     """
 
     _setting_names = ("reset",)
@@ -72,6 +82,16 @@ class Adam(_Plain):
         reset: Whether the running means are forgotten between tasks.
         likelihood: What the outputs mean: "categorical", "gaussian", "bernoulli", "tokens", "next-token" or
             a `Likelihood`.
+
+    Returns:
+        A learner that protects nothing, as a baseline for the others.
+
+    Example:
+        >>> x, y = next(nl.load("digits").train.batches(100))
+        >>> learner = nl.Adam(nl.mlp(64, [64], 10, seed=0), lr=0.01)
+        >>> losses = [float(learner.step(x, y)) for _ in range(20)]
+        >>> losses[-1] < losses[0] / 2
+        True
     """
 
     _setting_names = ("reset",)

@@ -26,6 +26,16 @@ class Replay(Rehearsing):
         seed: Of the points that are kept and drawn.
         likelihood: What the outputs mean: "categorical", "gaussian", "bernoulli", "tokens", "next-token" or
             a `Likelihood`.
+
+    Returns:
+        A learner. Give it to `run`, or add its `penalty()` to the loss in a loop of your own.
+
+    Example:
+        >>> tasks = nl.permuted(nl.load("digits"), 2)
+        >>> learner = nl.Replay(nl.mlp(64, [64], 10, seed=0), n_memory=100)
+        >>> result = nl.run(learner, tasks, batch_size=32, progress=False)
+        >>> result.average_accuracy > 0.85, result.forgetting < 0.1
+        (True, True)
     """
 
     _setting_names = (*Rehearsing._setting_names, "strength")
@@ -62,6 +72,16 @@ class DERpp(Replay):
         seed: Of the points that are kept and drawn.
         likelihood: What the outputs mean: "categorical", "gaussian", "bernoulli", "tokens", "next-token" or
             a `Likelihood`.
+
+    Returns:
+        A learner. Give it to `run`, or add its `penalty()` to the loss in a loop of your own.
+
+    Example:
+        >>> tasks = nl.permuted(nl.load("digits"), 2)
+        >>> learner = nl.DERpp(nl.mlp(64, [64], 10, seed=0), n_memory=100, tau=0.1)
+        >>> result = nl.run(learner, tasks, batch_size=32, progress=False)
+        >>> result.average_accuracy > 0.85, result.forgetting < 0.1
+        (True, True)
     """
 
     _setting_names = (*Replay._setting_names, "tau")

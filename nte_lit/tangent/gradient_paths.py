@@ -22,6 +22,15 @@ def gradient_paths(model: nn.Module, x: Inputs, likelihood: str | Likelihood = "
         model: The network.
         x: A batch of inputs.
         likelihood: Needed only for a model with outputs at each position: "tokens" or "next-token".
+
+    Returns:
+        A table, which is a dict with a row for each parameter. From fast to slow the paths are outer, layer, vmap and
+        loop.
+
+    Example:
+        >>> model = torch.nn.Sequential(torch.nn.Linear(4, 3), torch.nn.PReLU())
+        >>> {name: row["path"] for name, row in nl.gradient_paths(model, torch.randn(5, 4)).items()}
+        {'0.weight': 'outer', '0.bias': 'outer', '1.weight': 'vmap'}
     """
     trace = Trace(model, x, as_likelihood(likelihood, no_tokens=""))
     gradients = trace.gradients(torch.ones_like(trace.outputs))

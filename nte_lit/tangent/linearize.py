@@ -132,6 +132,14 @@ def linearize(model: nn.Module, likelihood: str | Likelihood = "categorical") ->
     Args:
         model: The network to expand. It is left as it was.
         likelihood: Matters for a model with one output, which "categorical" turns into the two logits [0, f].
+
+    Returns:
+        A module that starts with the model's outputs, and whose outputs' gradients never change.
+
+    Example:
+        >>> model, x = nl.mlp(4, [8], 3, seed=0), torch.randn(5, 4)
+        >>> torch.allclose(nl.linearize(model)(x), model(x))
+        True
     """
     return Linearized(model, as_likelihood(likelihood))
 
@@ -161,5 +169,13 @@ def scale_output(model: nn.Module, alpha: float, likelihood: str | Likelihood = 
         model: The network to scale. It is left as it was.
         alpha: α. Training grows lazier with it, if the learning rate is divided by α².
         likelihood: Matters for a model with one output, which "categorical" turns into the two logits [0, f].
+
+    Returns:
+        A module to train in the model's place. Its outputs start at zero.
+
+    Example:
+        >>> scaled = nl.scale_output(nl.mlp(4, [8], 3, seed=0), alpha=10)
+        >>> scaled(torch.randn(1, 4)).tolist()
+        [[0.0, 0.0, 0.0]]
     """
     return Scaled(model, alpha, as_likelihood(likelihood))

@@ -36,6 +36,15 @@ class Result:
         environment: The versions and the hardware.
         metric: What `accuracy` holds: "accuracy", "label accuracy" for several labels, or "R²" for regression.
         rmse: For regression, the root mean squared error, laid out as `accuracy` is.
+        unmasked: The same as `accuracy` with all outputs active, if the run was asked for it.
+
+    Returns:
+        The record of a run, as `run` gives it. Its properties sum up the table of accuracies.
+
+    Example:
+        >>> result = nl.Result(torch.tensor([[0.9, 0.1], [0.7, 0.8]]))
+        >>> round(result.average_accuracy, 2), round(result.forgetting, 2)
+        (0.75, 0.2)
     """
 
     accuracy: Tensor
@@ -49,6 +58,7 @@ class Result:
     environment: dict[str, Any] = field(default_factory=dict)
     metric: str = "accuracy"
     rmse: Tensor | None = None
+    unmasked: Tensor | None = None
 
     @property
     def average_rmse(self) -> float | None:
@@ -72,7 +82,7 @@ class Result:
         return float(torch.stack(drops).mean()) if drops else 0.0
 
     def forward_transfer(self, separate: "Result") -> float:
-        "The mean gain on each later task, when just learned, over a network trained on it alone (`mode='separate'`)."
+        "The mean gain on each later task, when just learned, over `separate`, a run with a network for each task."
         if self.accuracy.shape != separate.accuracy.shape:
             raise ValueError("forward transfer compares two runs through the same tasks, one task at a time")
         return float((self.accuracy - separate.accuracy).diagonal()[1:].mean()) if len(self.accuracy) > 1 else 0.0
@@ -81,13 +91,17 @@ class Result:
         "The entry of this run in results.json."
         metrics = {name: getattr(self, name) for name in ("average_accuracy", "backward_transfer", "forgetting")}
         entry = {"method": self.method, **metrics, **map_tensors(Tensor.tolist, vars(self))}
-        return {key: v for key, v in entry.items() if (key, v) not in [("metric", "accuracy"), ("rmse", None)]}
+        return {
+            key: v
+            for key, v in entry.items()
+            if (key, v) not in [("metric", "accuracy"), ("rmse", None), ("unmasked", None)]
+        }
 
     @classmethod
     def from_dict(cls, entry: dict[str, Any]) -> "Result":
         "The result that `to_dict` gave `entry` for."
         known = {name: entry[name] for name in cls.__dataclass_fields__ if name in entry}
-        for name in known.keys() & {"accuracy", "rmse"}:
+        for name in known.keys() & {"accuracy", "rmse", "unmasked"}:
             known[name] = torch.tensor(known[name], dtype=torch.float64, device="cpu")
         return cls(**known)
 
@@ -136,6 +150,7 @@ def summary(results: Sequence[Result], seconds: bool = True) -> Table:
             if runs[0].rmse is None
             else with_error(errors, max(0, 3 - math.floor(math.log10(max(errors) or 1)))),
             f"average {unit}": shown([r.average_accuracy for r in runs]),
+            f"unmasked {unit}": shown([float(r.unmasked[-1].mean()) for r in runs if r.unmasked is not None]),
             f"first task {unit}": shown([float(r.accuracy[-1, 0]) for r in runs]),
             f"forgetting {unit}": shown([r.forgetting for r in sequential]),
             f"backward {unit}": shown([r.backward_transfer for r in sequential]),

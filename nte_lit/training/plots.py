@@ -97,6 +97,14 @@ def plot(results: Result | Sequence[Result] | Mapping[str, Result], path: str | 
     Args:
         results: One result, a list in which the runs of a method are averaged, or a dict of them by name.
         path: Where to save the figure as a PNG too.
+
+    Returns:
+        A matplotlib figure, which shows itself in a notebook.
+
+    Example:
+        >>> figure = nl.plot({"mine": nl.Result(torch.tensor([[0.9, 0.1], [0.7, 0.8]]))}, "accuracy.png")
+        >>> figure.axes[0].lines[0].get_label()
+        'mine'
     """
     if isinstance(results, Mapping):
         groups = {name: [result] for name, result in results.items()}

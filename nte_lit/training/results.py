@@ -105,7 +105,7 @@ def _is_sound(run: Result) -> bool:
     kinds: dict[str, Any] = {"method": str, "metric": str, "seed": int, "stored_bytes": int, "seconds": (int, float)}
     kinds |= {"losses": list, "laziness": list, "settings": dict, "environment": dict}
     table = run.accuracy.ndim == 2 and 0 < len(run.accuracy) <= run.accuracy.shape[1]
-    alike = run.rmse is None or run.rmse.shape == run.accuracy.shape
+    alike = all(other is None or other.shape == run.accuracy.shape for other in (run.rmse, run.unmasked))
     return table and alike and all(isinstance(getattr(run, name), kind) for name, kind in kinds.items())
 
 

@@ -30,8 +30,16 @@ from ..core.seeds import derive_seed, generator, seeded, shuffled
 from ..core.sequences import passes
 from ..data.tasks import Task, as_tasks
 from ..ensemble.laziness import laziness
-from .checkpoints import Folder, frozen_checksums, samplers_digest, state_of, tasks_digest
-from .first_task import LargestGradient, SharedTask, starts_plainly
+from ..tangent.watch import LargestGradient
+from nte_lit.training.checkpoints import (
+    LATER_SETTINGS,
+    Folder,
+    frozen_checksums,
+    samplers_digest,
+    state_of,
+    tasks_digest,
+)
+from .first_task import SharedTask, starts_plainly
 from .metrics import Result
 from .preflight import likelihood_of, prepared, require_learner, require_runnable
 from .results import environment, write_results
@@ -145,14 +153,20 @@ class _Loop:
         epochs = self.epochs[phase]
         bar.set_description(f"task {phase + 1}/{len(self.phases)}, epoch {epoch + 1}/{epochs}", refresh=False)
         order = generator("order", self.settings["seed"], phase, epoch)
-        batches = _batches(self.phases[phase], self.settings["batch_size"], order)
+        first, *others = self.phases[phase]
+        if hasattr(self.learner, "training_set"):  # it may keep some examples out
+            first = Task(self.learner.training_set(first.train), first.test, first.classes)
+        batches = _batches([first, *others], self.settings["batch_size"], order)
         times = ((epoch + min(1, step / self.steps[self.done])) / epochs for step in itertools.count())
         rates = ((1 + math.cos(math.pi * t)) / 2 for t in times) if self.settings["schedule"] == "cosine" else None
         self.record["losses"].append(_epoch(self.learner, batches, rates, bar))
 
     def _test(self, phase: int) -> None:
         kept = phase if self.mode == "separate" else 0  # earlier tasks keep their own networks' scores
-        found = [scores_on(self.learner, task, max(256, self.settings["batch_size"])) for task in self.tasks[kept:]]
+        size = max(256, self.settings["batch_size"])
+        found = [scores_on(self.learner, task, size) for task in self.tasks[kept:]]
+        for scores, task in zip(found, self.tasks[kept:] if "unmasked" in self.settings else []):
+            scores["unmasked"] = scores_on(self.learner, Task(task.train, task.test), size)["accuracy"]
         for name in found[0]:
             rows = self.record.setdefault(name, [])
             rows.append((rows[-1][:kept] if kept else []) + [scores[name] for scores in found])
@@ -220,6 +234,7 @@ def run(
     progress: bool = True,
     first_epochs: int | None = None,
     share: str | Path | None = None,
+    unmasked: bool = False,
 ) -> Result:
     """Train through the tasks in order, and test on all of them after each.
 
@@ -236,6 +251,16 @@ def run(
         progress: Whether to show a progress bar.
         first_epochs: Passes over the first task, if not `epochs`. Joint training has no first task, and takes `epochs`.
         share: A folder in which runs share the training of the first task, where they would all train it alike.
+        unmasked: Whether to score each task a second time with all outputs active, as if its identity were unknown.
+
+    Returns:
+        A `Result`. Entry [i, j] of its `accuracy` is the score on task j after training on task i.
+
+    Example:
+        >>> tasks = nl.permuted(nl.load("digits"), 2)
+        >>> result = nl.run(nl.Adam(nl.mlp(64, [64], 10, seed=0)), tasks, batch_size=32, progress=False)
+        >>> result.accuracy.shape, result.forgetting > 0
+        (torch.Size([2, 2]), True)
     """
     require_learner(learner, schedule)
     tasks = as_tasks(tasks)
@@ -249,11 +274,12 @@ def run(
         "track_laziness": bool(track_laziness),
     }
     settings |= {} if first_epochs is None else {"first_epochs": whole_number("first_epochs", first_epochs)}
+    settings |= {"unmasked": True} if unmasked else {}
     loop, likelihood, folder = _Loop(learner, prepared(learner, tasks), settings), likelihood_of(learner), None
     if out is not None:
         tasks = loop.tasks if likelihood.per_token else tasks  # only those can be cut into batches
         identity = {"likelihood": repr(likelihood.settings), **settings, "tasks": tasks_digest(tasks)}
-        identity |= {"samplers": samplers_digest(tasks), "first_epochs": settings.get("first_epochs")}
+        identity |= {"samplers": samplers_digest(tasks), **{key: settings.get(key) for key in LATER_SETTINGS}}
         folder = Folder(Path(out), loop.model, identity)
     if folder is None or not folder.file.exists():  # a run that resumes has passed this, and holds other weights
         require_runnable(learner, loop.tasks, mode, track_laziness)

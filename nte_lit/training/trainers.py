@@ -114,6 +114,22 @@ def attach(learner: Descent, trainer: Any) -> None:
     Args:
         learner: A regulariser, such as `KFR`, `EWC`, `SI`, `Replay` or `DERpp`, built on the model that is trained.
         trainer: A `transformers.Trainer` or a Lightning `Trainer`, or a subclass of either.
+
+    Returns:
+        Nothing. The trainer is changed in place.
+
+    Example:
+        >>> from transformers import GPT2Config, GPT2LMHeadModel, Trainer, TrainingArguments
+        >>> model = GPT2LMHeadModel(GPT2Config(n_layer=1, n_embd=8, n_head=1))
+        >>> old, new = torch.randint(100, (2, 4, 10))
+        >>> kfr = nl.KFR(model, n_memory=0, likelihood="next-token")
+        >>> kfr.end_task(old)
+        >>> arguments = TrainingArguments("runs", max_steps=2, use_cpu=True, disable_tqdm=True)
+        >>> trainer = Trainer(model, arguments, train_dataset=[{"input_ids": row, "labels": row} for row in new])
+        >>> nl.attach(kfr, trainer)
+        >>> trainer.train().global_step
+        {...}
+        2
     """
     if not isinstance(learner, Descent):
         advice = "NTE makes its own updates, so it needs a plain loop of step(batch)"
