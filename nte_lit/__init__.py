@@ -41,7 +41,7 @@ if TYPE_CHECKING:
     from nte_lit.fromp.kernel import TangentKernel
     from nte_lit.training.plots import plot
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Adam",
     "DERpp",

@@ -1,9 +1,11 @@
 """Run each notebook in a process of its own. The assertions live in the notebooks."""
 
+import ast
 import json
 import multiprocessing
 import os
 import re
+import statistics
 from pathlib import Path
 
 import pytest
@@ -11,14 +13,22 @@ import pytest
 NBS = Path(__file__).parents[1] / "nbs"
 NOTEBOOKS = sorted(p for p in NBS.rglob("*.ipynb") if not any(part[0] in "._" for part in p.relative_to(NBS).parts))
 NOTEBOOKS.sort(key=lambda path: path.name != "08_cli.ipynb")  # the slowest goes first, so that no core waits for it
+FLAGS = os.environ.get("NTE_LIT_FLAGS", "")
 OPTIONAL = {"notest", "mnist", "peers", "slurm", "uci"}
-DIRECTIVES = {"default_exp", "export", "exports", "hide", "echo", "eval", "output", *OPTIONAL}
+DIRECTIVES = {"default_exp", "export", "exports", "hide", "echo", "eval", "output", "fig-alt", *OPTIONAL}
+DOWNLOADING = {"tutorials/05_new_classes.ipynb", "tutorials/06_language.ipynb"}  # .ci/installed runs these
+RUNNABLE = [p for p in NOTEBOOKS if p.relative_to(NBS).as_posix() not in DOWNLOADING or "notest" in FLAGS]
 
 # These imports take longer than most notebooks do, so each is forked from a process that has already made them.
 FORKS = multiprocessing.get_context("forkserver")
 FORKS.set_forkserver_preload(["torch", "torch._dynamo", "sklearn.datasets", "pandas", "nbdev.test", "pytest"])
 
-each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: str(path.relative_to(NBS)))
+
+def name_of(path):
+    return path.relative_to(NBS).as_posix()
+
+
+each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=name_of)
 
 
 def code_cells(path):
@@ -31,11 +41,10 @@ def run_notebook(path, log):
     multiprocessing.set_start_method(None, force=True)  # the notebook's own workers start as they do for a user
     with log.open("w") as file:
         os.dup2(file.fileno(), 1), os.dup2(file.fileno(), 2)
-    flags, save = os.environ.get("NTE_LIT_FLAGS", ""), "NTE_LIT_SAVE" in os.environ
-    nbdev_test.__wrapped__(str(path), flags=flags, cell_timeout=1800, save=save)
+    nbdev_test.__wrapped__(str(path), flags=FLAGS, cell_timeout=1800, save="NTE_LIT_SAVE" in os.environ)
 
 
-@pytest.mark.parametrize("path", [p for p in NOTEBOOKS if code_cells(p)], ids=lambda path: str(path.relative_to(NBS)))
+@pytest.mark.parametrize("path", [p for p in RUNNABLE if code_cells(p)], ids=name_of)
 def test_runs(path, tmp_path):
     process = FORKS.Process(target=run_notebook, args=(path, log := tmp_path / "log"))
     process.start()
@@ -51,7 +60,35 @@ def test_is_tidy(path):
     assert set(re.findall(r"^#\s*\|\s*([\w-]+)", source, re.MULTILINE)) <= DIRECTIVES
     outputs = [output for cell in cells for output in cell["outputs"]]
     assert not any(output["output_type"] == "error" or output.get("name") == "stderr" for output in outputs)
-    assert "default_exp" not in source or "assert" in source
+    for cell in cells:
+        drawn = any("image/png" in output.get("data", {}) for output in cell["outputs"])
+        assert not drawn or "#| fig-alt: " in "".join(cell["source"]), "a figure needs alt text"
+
+
+def makes_a_check(source):
+    """Whether code outside the exported cells asserts something, or expects an error."""
+    nodes = [*ast.walk(ast.parse(source))] if not source.startswith("#| export") else []
+    calls = {getattr(node.func, "id", "") for node in nodes if isinstance(node, ast.Call)}
+    return any(isinstance(node, ast.Assert) for node in nodes) or bool(calls & {"assert_close", "raises"})
+
+
+def test_an_import_is_no_check():
+    assert not makes_a_check("from oracle import assert_close  # assert") and makes_a_check("assert_close(a, b)")
+    assert not makes_a_check("#| exports\nassert a")
+
+
+@each_notebook
+def test_checks_what_it_exports(path):
+    sources = ["".join(cell["source"]) for cell in code_cells(path)]
+    assert not any("default_exp" in source for source in sources) or any(map(makes_a_check, sources))
+
+
+@pytest.mark.parametrize(
+    "path", [p for p in NOTEBOOKS if p.parent.name in ("course", "guide", "tutorials")], ids=name_of
+)
+def test_lessons_have_short_cells(path):
+    lengths = [len(cell["source"]) for cell in code_cells(path) if "#| hide" not in "".join(cell["source"])] or [0]
+    assert statistics.median(lengths) <= 20 and max(lengths) <= 60
 
 
 @each_notebook

@@ -11,6 +11,7 @@ import run_page
 NBS = Path(__file__).parents[2] / "nbs"
 FOLDERS = "core", "tangent", "ensemble", "memory", "fromp", "methods", "training", "reference", "tutorials"
 PAGES = [f"{folder}/{path.stem}" for folder in FOLDERS for path in sorted((NBS / folder).glob("*.ipynb"))]
+PAGES = [page for page in PAGES if page not in ("tutorials/05_new_classes", "tutorials/06_language")]  # these download
 
 
 @pytest.mark.parametrize("page", PAGES)
