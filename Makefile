@@ -4,7 +4,7 @@ VENV ?= .venv
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 PYTEST = OMP_NUM_THREADS=1 $(VENV)/bin/pytest -n 2 --dist worksteal -q
 
-.PHONY: demo test test-pretend test-gpu benchmark-gpu lint export outputs docs peers
+.PHONY: demo test test-pretend test-gpu benchmark-gpu lint export outputs docs browse peers
 
 demo: $(VENV)/.library
 	$(VENV)/bin/nte-lit run --tasks 3 --width 256 --epochs 3 --batch-size 32 --out "$$(mkdir -p runs && mktemp -d runs/demo-XXXX)" \
@@ -42,10 +42,14 @@ export: $(VENV)/.dev
 outputs: $(VENV)/.dev
 	NTE_LIT_SAVE=1 PYTHONWARNINGS=ignore $(PYTEST) -k test_runs $(ARGS)
 	$(VENV)/bin/nbdev-clean
+	$(VENV)/bin/python .ci/docs/readme.py
 
 docs: $(VENV)/.dev
 	@command -v quarto >/dev/null || { echo "make docs: install Quarto and put it on the PATH"; exit 1; }
-	$(VENV)/bin/python .ci/build_site.py
+	$(VENV)/bin/python .ci/docs/build.py
+
+browse: $(VENV)/.dev
+	$(VENV)/bin/python .ci/docs/browse.py
 
 peers: $(VENV)/.peers
 

@@ -1,11 +1,14 @@
 project:
   type: website
+  resources: [maths.otf]
 
 format:
   html:
     theme: default
     html-math-method: mathml
     css: styles.css
+    include-after-body: _search.html
+    lightbox: {match: auto, loop: false}
     toc: true
     tbl-colwidths: false
     code-overflow: wrap
@@ -19,63 +22,87 @@ website:
     collapse-level: 1
     contents:
       - index.ipynb
-      - section: The idea
-        contents: [guide/00_forgetting.ipynb, guide/01_ensembles.ipynb]
-      - section: The Neural Tangent Ensemble
-        contents:
-          - ensemble/00_experts.ipynb
-          - ensemble/01_update.ipynb
-          - ensemble/05_laziness.ipynb
-          - ensemble/03_evidence.ipynb
-          - ensemble/04_two_signed.ipynb
-      - section: FROMP
-        contents:
-          - fromp/00_kernel.ipynb
-          - fromp/01_gp.ipynb
-          - fromp/02_exact.ipynb
-          - memory/00_choosing.ipynb
-          - fromp/03_regulariser.ipynb
-      - section: A classifier on a backbone
-        contents: [ensemble/15_classifier.ipynb, ensemble/10_ridge.ipynb]
-      - section: Other methods
-        contents: methods/*.ipynb
-      - section: Reproductions
-        contents: papers/*.ipynb
-      - guide/02_choosing.ipynb
-      - guide/06_new_classes.ipynb
-      - guide/05_language.ipynb
-      - guide/04_own_method.ipynb
+      - guide/00_install.ipynb
+      - section: Course
+        contents: course/*.ipynb
       - section: Tutorials
         contents: tutorials/*.ipynb
+      - section: Recipes
+        contents:
+          - guide/02_choosing.ipynb
+          - guide/01_comparing.ipynb
+          - guide/06_new_classes.ipynb
+          - guide/05_language.ipynb
+          - guide/04_own_method.ipynb
       - section: Reference
-        contents: reference/*.ipynb
-      - section: Data
-        contents: data/*.ipynb
-      - section: Runs
-        contents: training/*.ipynb
-      - section: Experiments and the command
-        contents: lab/*.ipynb
-      - section: How it is fast
+        href: reference/04_api.ipynb
         contents:
-          - auto: tangent/*.ipynb
-          - ensemble/07_series.ipynb
-          - ensemble/17_sums.ipynb
-          - auto: compiled/*.ipynb
-      - section: Foundations
+          - auto: reference/api/*.qmd
+          - reference/13_command.ipynb
+          - reference/01_costs.ipynb
+          - reference/02_limits.ipynb
+          - reference/03_formats.ipynb
+      - section: Results
         contents:
-          - auto: core/*.ipynb
-          - ensemble/02_posterior.ipynb
-          - ensemble/06_workers.ipynb
-          - ensemble/08_shared.ipynb
-          - ensemble/09_keeper.ipynb
-          - ensemble/11_labels.ipynb
-          - ensemble/12_tally.ipynb
-          - ensemble/13_learned.ipynb
-          - ensemble/14_exports.ipynb
-          - ensemble/16_growth.ipynb
-          - memory/01_keeping.ipynb
-          - memory/02_rehearsal.ipynb
-          - memory/03_tokens.ipynb
-      - guide/03_contributing.ipynb
+          - auto: papers/*.ipynb
+          - reference/05_papers.ipynb
+      - section: The machinery
+        contents:
+          - section: The Neural Tangent Ensemble
+            contents:
+              - ensemble/00_experts.ipynb
+              - ensemble/01_update.ipynb
+              - ensemble/05_laziness.ipynb
+              - ensemble/03_evidence.ipynb
+              - ensemble/04_two_signed.ipynb
+          - section: FROMP
+            contents:
+              - fromp/00_kernel.ipynb
+              - fromp/01_gp.ipynb
+              - fromp/02_exact.ipynb
+              - memory/00_choosing.ipynb
+              - fromp/03_regulariser.ipynb
+          - section: A classifier on a backbone
+            contents: [ensemble/15_classifier.ipynb, ensemble/10_ridge.ipynb]
+          - section: Other methods
+            contents: methods/*.ipynb
+          - section: Data
+            contents: data/*.ipynb
+          - section: Runs
+            contents: training/*.ipynb
+          - section: Experiments and the command
+            contents: lab/*.ipynb
+          - section: How it is fast
+            contents:
+              - auto: tangent/*.ipynb
+              - ensemble/07_series.ipynb
+              - ensemble/17_sums.ipynb
+              - auto: compiled/*.ipynb
+          - section: Foundations
+            contents:
+              - auto: core/*.ipynb
+              - ensemble/02_posterior.ipynb
+              - ensemble/06_workers.ipynb
+              - ensemble/08_shared.ipynb
+              - ensemble/09_keeper.ipynb
+              - ensemble/11_labels.ipynb
+              - ensemble/12_tally.ipynb
+              - ensemble/13_learned.ipynb
+              - ensemble/14_exports.ipynb
+              - ensemble/16_growth.ipynb
+              - memory/01_keeping.ipynb
+              - memory/02_rehearsal.ipynb
+              - memory/03_tokens.ipynb
+          - section: Tests across the library
+            contents:
+              - reference/00_models.ipynb
+              - reference/06_likelihoods.ipynb
+              - reference/07_combinations.ipynb
+              - reference/08_many_outputs.ipynb
+              - reference/09_tokens.ipynb
+              - reference/10_trainers.ipynb
+              - reference/11_classifier.ipynb
+              - reference/12_growth.ipynb
+          - guide/03_contributing.ipynb
 
 metadata-files: [nbdev.yml]

@@ -2,6 +2,7 @@
 
 import ast
 import re
+import runpy
 import shutil
 import subprocess
 from pathlib import Path
@@ -21,6 +22,11 @@ def test_modules_match_the_notebooks(tmp_path):
         shutil.copy(ROOT / name, tmp_path / name)
     subprocess.run(["nbdev-export"], cwd=tmp_path, check=True)
     assert sources(tmp_path / "nte_lit") == sources(ROOT / "nte_lit"), "run `make export`"
+
+
+def test_readme_matches_the_index_and_the_stored_results():
+    text, _ = runpy.run_path(str(ROOT / ".ci/docs/readme.py"))["readme"]()
+    assert text == (ROOT / "README.md").read_text(encoding="utf-8"), "run `python .ci/docs/readme.py`"
 
 
 def test_only_tangent_transforms_or_hooks():

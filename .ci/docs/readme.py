@@ -1,0 +1,124 @@
+"""The README, from the index page and the stored results."""
+
+import base64
+import re
+from functools import cache
+from pathlib import Path
+from statistics import mean
+
+import nbformat
+
+from nte_lit.lab.trade_offs import loss_rises
+from nte_lit.training.metrics import by_method
+from nte_lit.training.results import read_json, read_results
+
+ROOT = Path(__file__).resolve().parents[2]
+RESULTS = ROOT / "nbs/papers/results"
+
+
+@cache
+def _stored(protocol: str) -> dict:
+    return read_json(RESULTS / f"{protocol}.json")
+
+
+def _average(protocol: str, method: str) -> str:
+    runs = by_method(read_results(RESULTS / f"{protocol}.json"))[method]
+    return f"{mean(run.average_accuracy for run in runs):.1%}" + (f" ({len(runs)} seeds)" if len(runs) > 1 else "")
+
+
+def _head(name: str) -> str:
+    run = _stored("classifier-heads")["runs"][f"banking77: {name}"]
+    return f"{run['accuracy']:.1%} in {run['stored_bytes'] / 1e6:.0f} MB"
+
+
+def _rise(name: str) -> str:
+    return f"{loss_rises(_stored('language-model')['runs'][name], 'test')[0]:.2f}"
+
+
+def _speeds(case: str) -> tuple[str, str]:
+    ratio = {
+        row["contender"].split(",")[0]: row["ratio"] for row in _stored("benchmark")["rows"] if row["case"] == case
+    }
+    return (
+        f"{ratio['NTE step']:.1f} ×",
+        f"With `torch.func.vmap`, {ratio['vmap']:.0f} ×; Opacus, {ratio['Opacus']:.0f} ×",
+    )
+
+
+def _concrete(contender: str) -> str:
+    """That experiment is stored as its page's output."""
+    page = (ROOT / "nbs/papers/04_regression.ipynb").read_text(encoding="utf-8")
+    return f"{float(re.findall(rf'concrete: {contender} +([0-9.]+)', page)[0]):.2f}"
+
+
+def headlines() -> str:
+    rows = {
+        "[NTE](papers/02_beyond.ipynb): mean accuracy after five permuted MNIST tasks, at width 1,000": (
+            _average("nte-defaults", "nte"),
+            f"SGD, {_average('nte-defaults', 'sgd')}",
+        ),
+        "[Order-invariant fixed experts](papers/02_beyond.ipynb): the same": (
+            _average("fixed-experts", "two signs, weighed jointly"),
+            f"The paper's fixed experts, {_average('fixed-experts', 'plain fixed experts')}",
+        ),
+        "[FROMP](papers/01_fromp.ipynb): mean accuracy after ten permuted MNIST tasks, keeping 200 images of each": (
+            _average("fromp-permuted-mnist", "fromp"),
+            "Published, 94.8%",
+        ),
+        "[KFR](papers/02_beyond.ipynb): the same": (
+            _average("record", "kfr"),
+            "The best published that we found, 95.76%, which stores less",
+        ),
+        "[KFR on distilgpt2](papers/05_language.ipynb): the rise in WikiText's loss after two more domains, in nats": (
+            f"{_rise('kfr-16')}, or {_rise('kfr+memory-16')} with stored text",
+            f"Plain LoRA, {_rise('lora-0.003')}, or {_rise('lora-0.001')} at a lower rate; replay, {_rise('replay-0.1')}",
+        ),
+        "[The classifier](papers/06_new_classes.ipynb): accuracy on Banking77's intents, learned in ten groups": (
+            _head("ExpertClassifier"),
+            "RanPAC's head, " + _head("RanPAC's head"),
+        ),
+        "[Error bars](papers/04_regression.ipynb): negative log-likelihood on UCI Concrete, over five splits": (
+            _concrete("to_gp, exact"),
+            f"laplace-torch, {_concrete('laplace-torch, full')}",
+        ),
+        "[Speed](lab/06_benchmark.ipynb): an NTE step's time over an SGD step's, for ResNet-18 on two CPU cores": (
+            _speeds("ResNet-18, batch 128")
+        ),
+        "The same for an MLP": _speeds("MLP 784-1000-1000-10"),
+    }
+    return "\n".join(
+        ["| What | Here | Beside |", "|---|---|---|", *(f"| {k} | {a} | {b} |" for k, (a, b) in rows.items())]
+    )
+
+
+def without_directives(source: str) -> str:
+    return re.sub(r"^#\|.*\n?", "", source, flags=re.MULTILINE)
+
+
+def readme() -> tuple[str, bytes]:
+    """The index page's text, code and printed output, with links that work in the repository; and its figure."""
+    blocks, figure = ["<!-- Made from nbs/index.ipynb by `make docs`. -->"], b""
+    for cell in nbformat.read(ROOT / "nbs/index.ipynb", 4).cells:
+        if cell.cell_type == "markdown":
+            text = cell.source.replace("<!-- results -->", headlines())
+            blocks.append(re.sub(r"\]\((?=[\w/]+\.ipynb)", "](nbs/", text))
+        elif "#| hide" not in cell.source:
+            opening = blocks.pop().removesuffix("```") if blocks[-1].startswith("```python") else "```python"
+            blocks.append(f"{opening}\n{without_directives(cell.source)}\n```")
+            for output in cell.outputs:
+                if "image/png" in output.get("data", {}):
+                    figure, (alt,) = base64.b64decode(output.data["image/png"]), re.findall('alt: "(.*)"', cell.source)
+                    blocks.append(f"![{alt}](nbs/readme.png)")
+                elif output.get("name") == "stdout":
+                    blocks.append(f"```\n{output.text}```")
+    return "\n\n".join(blocks) + "\n", figure
+
+
+def write_readme() -> None:
+    text, figure = readme()
+    (ROOT / "README.md").write_text(text, encoding="utf-8")
+    (ROOT / "nbs/readme.png").write_bytes(figure)
+
+
+if __name__ == "__main__":
+    write_readme()
