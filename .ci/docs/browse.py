@@ -1,4 +1,4 @@
-"""Open every page of the built site in Chromium, at a phone's width, and try its search and its figures."""
+"""Open every page of the built site in Chromium, at a phone's width, and try its search."""
 
 import shutil
 import sys
@@ -18,7 +18,7 @@ INSPECT = """async () => {
   for (const pre of all("main pre:not(.help):not(details pre)"))
     if (pre.innerText.trim().split("\\n").length > 60) faults.push("shows over 60 lines: " + pre.innerText.slice(0, 40));
   all("details").forEach(details => details.open = true);
-  document.body.getBoundingClientRect();
+  document.body.getBoundingClientRect();  // lays the page out, so that its fonts start to load
   await document.fonts.ready;
   if (document.documentElement.scrollWidth > innerWidth) faults.push("is wider than the screen");
   for (const math of all("math")) {
@@ -30,7 +30,7 @@ INSPECT = """async () => {
     faults.push("has no font for its mathematics");
   for (const image of all("main img")) {
     if (!image.alt) faults.push("has an image without alt text");
-    if (!image.closest("a.lightbox")) faults.push("has an image that cannot be enlarged");
+    if (image.closest("a")?.href != image.src) faults.push("has an image that cannot be enlarged");
   }
   return faults;
 }"""
@@ -71,11 +71,7 @@ def main() -> None:
     with sync_playwright() as playwright:
         chromium = shutil.which("chromium") or sys.exit("make browse: install Chromium and put it on the PATH")
         page = playwright.chromium.launch(executable_path=chromium).new_page(viewport=PHONE)
-        found = page_faults(page, address)
-        page.goto(address + "index.html")
-        page.click("a.lightbox")
-        page.wait_for_selector(".glightbox-container .gslide.current img")
-        found += search_faults(page, address)
+        found = page_faults(page, address) + search_faults(page, address)
     sys.exit("\n".join(found) or 0)
 
 

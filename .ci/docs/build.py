@@ -43,6 +43,12 @@ def prepare(nbs: Path, downloads: Path) -> None:
     entries.write(nbs / "reference/api")
 
 
+def finish(page: Path) -> None:
+    """Link each figure to its full size, and put the space after "log" that Chromium leaves out."""
+    text = re.sub(r'<img src="([^"]+)"[^>]*>', r'<a href="\1">\g<0></a>', page.read_text(encoding="utf-8"))
+    page.write_text(text.replace("<mo>\u2061</mo>", '<mo lspace="0" rspace="0.17em">\u2061</mo>'), encoding="utf-8")
+
+
 def faults(site: Path) -> list[str]:
     parsed = {path: BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser") for path in site.rglob("*.html")}
     anchors = {path: {tag["id"] for tag in page.select("[id]")} for path, page in parsed.items()}
@@ -84,6 +90,8 @@ def main() -> None:
         shutil.rmtree(site, ignore_errors=True)
         shutil.copytree(project / "_docs", site)
         shutil.copytree(project / "downloads", site / "downloads")
+    for page in site.rglob("*.html"):
+        finish(page)
     sys.exit("\n".join(faults(site)) or 0)
 
 

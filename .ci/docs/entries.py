@@ -41,7 +41,7 @@ def linked(text: str, page: Path) -> str:
 
 def _plain(text: str) -> str:
     """A docstring's words, on one line, with what Markdown would misread escaped."""
-    return re.sub(r"`[^`]*`|[|<*_]", lambda m: m[0] if m[0][0] == "`" else f"\\{m[0]}", " ".join(text.split()))
+    return re.sub(r'`[^`]*`|[|<*_"]', lambda m: m[0] if m[0][0] == "`" else f"\\{m[0]}", " ".join(text.split()))
 
 
 def _signature(name: str, function: Any, prefix: str = "") -> str:
