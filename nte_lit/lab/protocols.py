@@ -115,7 +115,13 @@ def fromp_split_cifar(full: bool, root: str | None) -> list[Experiment]:
     common |= {"epochs": 80} if full else {"epochs": 40, "first_epochs": 25}
     methods = {"si": "si:strength=0.1,damping=0.001"}  # first, since it cannot take the first task from another
     methods["fromp"] = "fromp:tau=10,prior_precision=1e-4,jitter=1e-6,clip_norm=1000"
-    methods |= {"kfr": "kfr", "ewc": "ewc:strength=10", "vcl": "vcl", "separate": "separate", "joint": "joint"}
+    methods |= {
+        "kfr": "kfr:strength=10",
+        "ewc": "ewc:strength=10",
+        "vcl": "vcl",
+        "separate": "separate",
+        "joint": "joint",
+    }
     return _runs(common, methods, 5 if full else 1)
 
 # %% ../../nbs/lab/05_protocols.ipynb #87602ea2
