@@ -30,6 +30,7 @@ from . import protocols, trade_offs
 from .benchmark import PARTS, as_table, benchmark
 from .experiments import Experiment, compare, data_of, folder_for, plan
 from .language import LANGUAGE_PROTOCOLS, Bench, perform_missing
+from .memorable import draw_extremes
 from .methods import parse_value
 from .options import EXPERIMENT_OPTIONS, METHOD_OPTIONS, make_parser
 from .sweep import candidates, sweep
@@ -116,8 +117,22 @@ def _reproduce_heads(args: argparse.Namespace) -> None:
     print(*filter(None, [heads.accuracies(found), heads.cost_ratios(found)]), f"Wrote {out / 'results.json'}", sep="\n")
 
 
+def _reproduce_memorable(args: argparse.Namespace) -> None:
+    if args.only:
+        raise ValueError(f"{args.name} is a single experiment; leave out --only")
+    seed, device = args.seed or 0, torch.device(args.device or default_device())
+    e = protocols.experiments("fromp-split-cifar", args.full, seed, args.data_root)[0]
+    out = args.out or Path("runs", f"{args.name}-{seed}" + "-full" * args.full)
+    work = partial(
+        draw_extremes, e, args.data_root, args.device, args.share or out / "first-task", out / "memorable.png"
+    )
+    complete({"cifar10": work}, {"memorable": {"seed": seed, "full": args.full}}, out, _command(args), device)
+    print(f"Wrote {out / 'results.json'} and {out / 'memorable.png'}")
+
+
 def _reproduce(args: argparse.Namespace) -> None:
     special = dict.fromkeys(LANGUAGE_PROTOCOLS, _reproduce_language) | {protocols.HEADS_PROTOCOL: _reproduce_heads}
+    special[protocols.MEMORABLE_PROTOCOL] = _reproduce_memorable
     if one_of("the protocol", args.name, [*protocols.PROTOCOLS, *special]) in special:
         return special[args.name](args)
     experiments = protocols.experiments(args.name, args.full, args.seed, args.data_root)

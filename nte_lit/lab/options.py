@@ -15,7 +15,7 @@ from .benchmark import PARTS
 from .experiments import Experiment
 from .language import LANGUAGE_PROTOCOLS
 from .methods import METHODS
-from .protocols import HEADS_PROTOCOL, PROTOCOLS
+from .protocols import HEADS_PROTOCOL, MEMORABLE_PROTOCOL, PROTOCOLS
 
 # %% ../../nbs/lab/07_options.ipynb #a36dfaa3
 Option = tuple[Any, str, str]  # the type, what it means, and an example value
@@ -201,6 +201,7 @@ def _add_command(commands: Any, name: str, text: str, example: str) -> None:
     if name == "reproduce":
         about = {key: function.__doc__ for key, function in PROTOCOLS.items()}
         about |= {key: text for key, (text, *_) in LANGUAGE_PROTOCOLS.items()}
+        about[MEMORABLE_PROTOCOL] = "The poster's Figure 3: the most and least memorable images of CIFAR-10."
         about[HEADS_PROTOCOL] = "ExpertClassifier and rival heads on new intents and on CIFAR-100."
         listed = "".join(f"  {key}\n      {text}\n" for key, text in about.items())
         command.epilog = f"protocols:\n{listed}\n{command.epilog}"

@@ -4,10 +4,10 @@
 
 # %% auto #0
 __all__ = ['NTE_MNIST', 'NTE_OPTIMISERS', 'CIFAR_MOMENTA', 'PERMUTED', 'SPLIT', 'FROMP_PERMUTED', 'FROMP_SPLIT', 'ABLATIONS',
-           'KFR_PERMUTED', 'MINILM', 'INTENTS', 'KFR_NEW_CLASSES', 'HEADS_PROTOCOL', 'PROTOCOLS', 'nte_drift',
-           'nte_seed_gradients', 'nte_momentum', 'nte_width', 'nte_grid', 'nte_cifar', 'fromp_permuted_mnist',
-           'fromp_split_mnist', 'fromp_split_cifar', 'nte_defaults', 'fixed_experts', 'record', 'record_ablations',
-           'record_split', 'new_classes', 'new_classes_kfr', 'experiments']
+           'KFR_PERMUTED', 'MINILM', 'INTENTS', 'KFR_NEW_CLASSES', 'HEADS_PROTOCOL', 'MEMORABLE_PROTOCOL', 'PROTOCOLS',
+           'nte_drift', 'nte_seed_gradients', 'nte_momentum', 'nte_width', 'nte_grid', 'nte_cifar',
+           'fromp_permuted_mnist', 'fromp_split_mnist', 'fromp_split_cifar', 'nte_defaults', 'fixed_experts', 'record',
+           'record_ablations', 'record_split', 'new_classes', 'new_classes_kfr', 'experiments']
 
 # %% ../../nbs/lab/05_protocols.ipynb #35d68ad2
 from collections.abc import Callable, Mapping
@@ -197,7 +197,7 @@ def new_classes_kfr(full: bool, root: str | None) -> list[Experiment]:
     return _runs(INTENTS, methods, 3 if full else 1)
 
 # %% ../../nbs/lab/05_protocols.ipynb #26458f5f
-HEADS_PROTOCOL = "classifier-heads"  # trains no learner, so it has a page of its own
+HEADS_PROTOCOL, MEMORABLE_PROTOCOL = "classifier-heads", "fromp-memorable"  # these have pages of their own
 PROTOCOLS: dict[str, Callable[[bool, str | None], list[Experiment]]] = {
     protocol.__name__.replace("_", "-"): protocol
     for protocol in (
