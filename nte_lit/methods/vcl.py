@@ -101,6 +101,7 @@ class VCL(Rehearsing):
     _setting_names += ("sampling", "train_samples", "hold_out", "coreset", "heads", "warm_steps")
     _state_names = (*Rehearsing._state_names, "_log_std", "_prior", "_tuned", "_task_size", "_heads", "_indices")
     _later_state = ("_heads", "_indices")
+    _holds_out = True  # so `run` trains on `training_set`
     # For a learner that was pickled without them:
     sampling, train_samples, hold_out, coreset, heads, warm_steps = "weights", 1, False, "random", "shared", 0
     _heads: dict[str, WeightBelief] = {}  # as tuned for each set of active outputs

@@ -154,7 +154,7 @@ class _Loop:
         bar.set_description(f"task {phase + 1}/{len(self.phases)}, epoch {epoch + 1}/{epochs}", refresh=False)
         order = generator("order", self.settings["seed"], phase, epoch)
         first, *others = self.phases[phase]
-        if hasattr(self.learner, "training_set"):  # it may keep some examples out
+        if getattr(self.learner, "_holds_out", False):
             first = Task(self.learner.training_set(first.train), first.test, first.classes)
         batches = _batches([first, *others], self.settings["batch_size"], order)
         times = ((epoch + min(1, step / self.steps[self.done])) / epochs for step in itertools.count())
