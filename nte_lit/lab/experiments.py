@@ -103,7 +103,6 @@ class Experiment:
     augment: str = "none"
     shuffle_classes: bool = False
     unmasked: bool = False
-    mixed_precision: bool = False
 
     def __post_init__(self) -> None:
         known = method_named(self.method).defaults
@@ -213,8 +212,9 @@ def conduct(
     (learner, tasks), mode = build(e, root, device), method_named(e.method).mode
     if workers.in_a_group() and not learner.distributed:
         raise ValueError(f"only nte and two-signed run under torchrun; {e.method} does not")
-    keys = "epochs batch_size seed schedule track_laziness first_epochs unmasked mixed_precision".split()
-    settings = {key: getattr(e, key) for key in keys}
+    settings = {
+        key: getattr(e, key) for key in "epochs batch_size seed schedule track_laziness first_epochs unmasked".split()
+    }
     return e.described(run(learner, tasks, out=out, mode=mode, progress=progress, share=share, **settings))
 
 # %% ../../nbs/lab/02_experiments.ipynb #90de016f

@@ -65,7 +65,6 @@ EXPERIMENT_OPTIONS: dict[str, Option] = {
     "width": (int, "of an mlp's hidden layers, or the first stage of convnext, nte-convnext and nte-resnet18", "1000"),
     "depth": (int, "an mlp's number of hidden layers", "3"),
     "channels_last": (bool, "store convolutions' weights channels last, which is often faster", ""),
-    "mixed_precision": (bool, "take the steps in bfloat16, which is faster only on hardware that has it", ""),
     "epochs": (int, "for each task", "2"),
     "first_epochs": (int, "for the first task, if not --epochs", "25"),
     "batch_size": (int, "examples in a step", "32"),

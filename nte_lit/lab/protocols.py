@@ -113,11 +113,16 @@ def fromp_split_cifar(full: bool, root: str | None) -> list[Experiment]:
     common = {"data": local_or_named("cifar10", root), "normalize": "unit", "stream": "split-cifar", "tasks": 6}
     common |= {"model": "cnn", "channels_last": True, "batch_size": 256}
     common |= {"epochs": 80} if full else {"epochs": 40, "first_epochs": 25}
-    methods = {"fromp": "fromp:tau=10,prior_precision=1e-4,jitter=1e-6,clip_norm=1000", "kfr": "kfr:strength=10"}
-    baselines = {"si": "si:strength=0.1,damping=0.001"}  # first, since it cannot take the first task from another
-    baselines |= {"ewc": "ewc:strength=10", "vcl": "vcl", "separate": "separate", "joint": "joint"}
-    seeds = 5 if full else 1
-    return _runs(common, methods, seeds) + _runs(common | {"mixed_precision": not full}, baselines, seeds)
+    methods = {"si": "si:strength=0.1,damping=0.001"}  # first, since it cannot take the first task from another
+    methods["fromp"] = "fromp:tau=10,prior_precision=1e-4,jitter=1e-6,clip_norm=1000"
+    methods |= {
+        "kfr": "kfr:strength=10",
+        "ewc": "ewc:strength=10",
+        "vcl": "vcl",
+        "separate": "separate",
+        "joint": "joint",
+    }
+    return _runs(common, methods, 5 if full else 1)
 
 # %% ../../nbs/lab/05_protocols.ipynb #87602ea2
 def nte_defaults(full: bool, root: str | None) -> list[Experiment]:

@@ -88,7 +88,7 @@ def frozen_checksums(model: nn.Module) -> list[int]:
     return [int(checksums([p])) for p in model.parameters() if not p.requires_grad]
 
 # %% ../../nbs/training/02_checkpoints.ipynb #403d185f
-LATER_SETTINGS = ("first_epochs", "unmasked", "mixed_precision")  # a checkpoint without them had them unset
+LATER_SETTINGS = ("first_epochs", "unmasked")  # a checkpoint without them had them unset
 
 
 class Folder:

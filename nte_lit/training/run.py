@@ -11,7 +11,7 @@ import math
 import re
 import time
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import AbstractContextManager, closing, nullcontext
+from contextlib import closing, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -78,11 +78,7 @@ def scores_on(learner: Learner, task: Task, batch_size: int = 256) -> dict[str, 
 
 # %% ../../nbs/training/00_run.ipynb #d274c80f
 def _epoch(
-    learner: Any,
-    batches: Iterator[tuple[Inputs, Tensor, Any]],
-    rates: Iterator[float] | None,
-    bar: tqdm,
-    precision: AbstractContextManager[Any],
+    learner: Any, batches: Iterator[tuple[Inputs, Tensor, Any]], rates: Iterator[float] | None, bar: tqdm
 ) -> float:
     "Step through the batches, as one of several workers if need be, and return the mean loss."
     (rank, world), summed, seen = _place(learner), 0.0, 0
@@ -91,9 +87,7 @@ def _epoch(
             if rates:
                 learner.rate_scale = next(rates)
             shard = (x, y) if world == 1 else take((x, y), slice(rank, None, world))
-            with precision:
-                loss = learner.step(*shard, classes)
-            summed, seen = summed + loss * len(y), seen + len(y)
+            summed, seen = summed + learner.step(*shard, classes) * len(y), seen + len(y)
             bar.update()
     finally:
         if rates:
@@ -165,8 +159,7 @@ class _Loop:
         batches = _batches([first, *others], self.settings["batch_size"], order)
         times = ((epoch + min(1, step / self.steps[self.done])) / epochs for step in itertools.count())
         rates = ((1 + math.cos(math.pi * t)) / 2 for t in times) if self.settings["schedule"] == "cosine" else None
-        precision = torch.autocast(self.device.type, torch.bfloat16) if "mixed_precision" in self.settings else None
-        self.record["losses"].append(_epoch(self.learner, batches, rates, bar, precision or nullcontext()))
+        self.record["losses"].append(_epoch(self.learner, batches, rates, bar))
 
     def _test(self, phase: int) -> None:
         kept = phase if self.mode == "separate" else 0  # earlier tasks keep their own networks' scores
@@ -216,7 +209,6 @@ def _finish(loop: _Loop, folder: Folder | None, share: str | Path | None, progre
     settings, shared = loop.settings, None
     if share is not None and loop.mode != "joint" and not settings["track_laziness"] and starts_plainly(loop.learner):
         alike = [loop.epochs[0], *(settings[key] for key in ("batch_size", "seed", "schedule"))]
-        alike += ["mixed precision"] * ("mixed_precision" in settings)
         shared = SharedTask(Path(share).expanduser(), loop.learner, loop.tasks[0], alike)
     if saved := folder and folder.read():
         loop.load(saved)
@@ -243,7 +235,6 @@ def run(
     first_epochs: int | None = None,
     share: str | Path | None = None,
     unmasked: bool = False,
-    mixed_precision: bool = False,
 ) -> Result:
     """Train through the tasks in order, and test on all of them after each.
 
@@ -261,7 +252,6 @@ def run(
         first_epochs: Passes over the first task, if not `epochs`. Joint training has no first task, and takes `epochs`.
         share: A folder in which runs share the training of the first task, where they would all train it alike.
         unmasked: Whether to score each task a second time with all outputs active, as if its identity were unknown.
-        mixed_precision: Whether steps run under bfloat16 autocast. The weights, boundaries and tests stay as they are.
 
     Returns:
         A `Result`. Entry [i, j] of its `accuracy` is the score on task j after training on task i.
@@ -284,7 +274,7 @@ def run(
         "track_laziness": bool(track_laziness),
     }
     settings |= {} if first_epochs is None else {"first_epochs": whole_number("first_epochs", first_epochs)}
-    settings |= {key: True for key, on in [("unmasked", unmasked), ("mixed_precision", mixed_precision)] if on}
+    settings |= {"unmasked": True} if unmasked else {}
     loop, likelihood, folder = _Loop(learner, prepared(learner, tasks), settings), likelihood_of(learner), None
     if out is not None:
         tasks = loop.tasks if likelihood.per_token else tasks  # only those can be cut into batches
