@@ -88,22 +88,22 @@ ABLATIONS = ("frorp", "fromp-l2", "frorp-l2")
 
 def fromp_permuted_mnist(full: bool, root: str | None) -> list[Experiment]:
     "FROMP, its ablations and the baselines on ten permuted MNIST tasks."
-    others = {"ewc": "ewc:strength=30", "si": "si:strength=0.3", "replay": "replay:strength=3"}
-    others |= {name: name for name in ("adam", "joint", "separate")}
-    others |= {"der++": "der++:tau=1", "vcl": "vcl:strength=0.1,initial_std=0.05"}
+    methods = {"fromp": f"fromp:{FROMP_PERMUTED}", "ewc": "ewc:strength=30", "si": "si:strength=0.3"}
+    methods |= {"replay": "replay:strength=100", "der++": "der++:tau=10"}
+    methods |= {name: name for name in ("adam", "joint", "separate")}
+    others = {"vcl": "vcl:strength=0.1,initial_std=0.05"}
     others |= {name: f"{name}:{FROMP_PERMUTED}" for name in ABLATIONS}
     others |= {f"fromp {n}": f"fromp:{FROMP_PERMUTED},n_memory={n}" for n in (10, 40)}
-    fromp = _runs(PERMUTED, {"fromp": f"fromp:{FROMP_PERMUTED}"}, 5 if full else 3)
-    return fromp + _runs(PERMUTED, others, 5 if full else 1)
+    return _runs(PERMUTED, methods, 5 if full else 3) + _runs(PERMUTED, others, 5 if full else 1)
 
 # %% ../../nbs/lab/05_protocols.ipynb #667abbc5
 def fromp_split_mnist(full: bool, root: str | None) -> list[Experiment]:
     "FROMP, its ablations and the baselines on Split MNIST, with a head per task."
     methods = {"fromp": f"fromp:{FROMP_SPLIT}", "ewc": "ewc:strength=100000", "si": "si:strength=3"}
     methods |= {"replay": "replay:n_memory=40,lr=0.003", "der++": "der++:n_memory=40,tau=1"}
+    methods["vcl"] = "vcl:n_memory=40,heads=separate,strength=0.01,initial_std=0.01"
     methods |= {name: name for name in ("adam", "joint", "separate")}
-    others = {"vcl": "vcl:n_memory=40,strength=0.1,initial_std=0.05"}
-    others |= {name: f"{name}:{FROMP_SPLIT}" for name in ABLATIONS}
+    others = {name: f"{name}:{FROMP_SPLIT}" for name in ABLATIONS}
     others |= {f"fromp {n}": f"fromp:{FROMP_SPLIT},n_memory={n}" for n in (4, 10)}
     return _runs(SPLIT, methods, 5 if full else 3) + _runs(SPLIT, others, 5 if full else 1)
 
