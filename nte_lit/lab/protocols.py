@@ -153,7 +153,7 @@ def record_ablations(full: bool, root: str | None) -> list[Experiment]:
     changes = {"no memory": "n_memory=0", "no pull": "strength=0", "diagonal pull": "curvature=diagonal"}
     changes |= {"constant rate": "schedule=constant,lr=0.001", "random points": "select=random"}
     methods = {name: f"{KFR_PERMUTED},{change}" for name, change in changes.items()}
-    methods["der++, equal bytes"] = "der++:schedule=cosine,lr=0.002,n_memory=296"
+    methods["der++, equal bytes"] = "der++:tau=10,schedule=cosine,lr=0.002,n_memory=296"
     methods["fromp, same schedule"] = f"fromp:{FROMP_PERMUTED},schedule=cosine,lr=0.002"
     return _runs(PERMUTED, methods, 5 if full else 1)
 
