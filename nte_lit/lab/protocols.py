@@ -90,9 +90,9 @@ def fromp_permuted_mnist(full: bool, root: str | None) -> list[Experiment]:
     "FROMP, its ablations and the baselines on ten permuted MNIST tasks."
     methods = {"fromp": f"fromp:{FROMP_PERMUTED}", "ewc": "ewc:strength=30", "si": "si:strength=0.3"}
     methods |= {"replay": "replay:strength=100", "der++": "der++:tau=10"}
+    methods["vcl"] = "vcl:strength=0.1,initial_std=0.05,sampling=activations"
     methods |= {name: name for name in ("adam", "joint", "separate")}
-    others = {"vcl": "vcl:strength=0.1,initial_std=0.05"}
-    others |= {name: f"{name}:{FROMP_PERMUTED}" for name in ABLATIONS}
+    others = {name: f"{name}:{FROMP_PERMUTED}" for name in ABLATIONS}
     others |= {f"fromp {n}": f"fromp:{FROMP_PERMUTED},n_memory={n}" for n in (10, 40)}
     return _runs(PERMUTED, methods, 5 if full else 3) + _runs(PERMUTED, others, 5 if full else 1)
 
@@ -115,13 +115,9 @@ def fromp_split_cifar(full: bool, root: str | None) -> list[Experiment]:
     common |= {"epochs": 80} if full else {"epochs": 40, "first_epochs": 25}
     methods = {"si": "si:strength=0.1,damping=0.001"}  # first, since it cannot take the first task from another
     methods["fromp"] = "fromp:tau=10,prior_precision=1e-4,jitter=1e-6,clip_norm=1000"
-    methods |= {
-        "kfr": "kfr:strength=10",
-        "ewc": "ewc:strength=10",
-        "vcl": "vcl",
-        "separate": "separate",
-        "joint": "joint",
-    }
+    methods |= {"kfr": "kfr:strength=10", "ewc": "ewc:strength=100"}
+    methods["vcl"] = "vcl:heads=separate,strength=0.0001,initial_std=0.003"
+    methods |= {name: name for name in ("separate", "joint")}
     return _runs(common, methods, 5 if full else 1)
 
 # %% ../../nbs/lab/05_protocols.ipynb #87602ea2
