@@ -100,7 +100,7 @@ def digest(value: Any, text: str = "") -> str:
     return hasher.hexdigest()
 
 # %% ../../nbs/core/12_storage.ipynb #101feeca
-FILE_FORMATS = {"checkpoint": 2}  # every other kind is at version 1
+FILE_FORMATS = {"checkpoint": 3, "classifier": 2}  # every other kind is at version 1
 
 
 def save(path: str | Path, kind: str, value: Any) -> None:
