@@ -111,6 +111,33 @@ def test_on_an_older_processor_with_no_compiler(features, register_bytes, tmp_pa
     assert done.stdout.strip() == str(register_bytes), done.stderr
 
 
+@contextmanager
+def broken_import(error):
+    threads.can_compile.cache_clear()
+    try:
+        with patch.object(threads, "import_module", side_effect=error):
+            yield
+    finally:
+        threads.can_compile.cache_clear()
+
+
+@each_learner
+@pytest.mark.parametrize("error", [ImportError("NumPy is too new"), OSError("no libllvmlite.so")])
+def test_torch_takes_over_without_numba(name, error):
+    method = LEARNERS[name][0]
+    with compiling(False):
+        expected = taught(method(network()), range(2))
+    with compiling(True), broken_import(error):
+        assert torch.equal(learned(taught(method(network()), range(2))), learned(expected))
+
+
+@pytest.mark.parametrize("fault", ["sys.modules['llvmlite'] = None", "os.environ['NUMBA_DISABLE_JIT'] = '1'"])
+def test_a_process_without_a_compiler(fault):
+    program = f"import os, sys; {fault}; from nte_lit.compiled import threads; print(threads.worth_compiling(2**40))"
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert done.stdout.strip() == "False", done.stderr
+
+
 if __name__ == "__main__":
     test_learns_as_torch_does("nte")
     print(tiles.REGISTER_BYTES)

@@ -17,6 +17,8 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import models, register_model
 
+from .cache import ForgivingCache
+
 # %% ../../nbs/compiled/00_tiles.ipynb #38bff8fc
 # No check for division by zero, and no counting of references to arrays: either would slow an inner loop.
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "fastmath": {"contract"}, "_nrt": False}
@@ -26,8 +28,8 @@ def compiled(function: Callable, any_order: bool = False) -> Any:
     "`function` as machine code that several threads can run at once. With `any_order`, it may regroup its sums."
     options: dict[str, Any] = _OPTIONS | ({"fastmath": {"contract", "reassoc"}} if any_order else {})
     machine_code = numba.njit(nogil=True, **options)(function)
-    with suppress(RuntimeError):  # no such folder
-        machine_code.enable_caching()
+    with suppress(RuntimeError, OSError):  # there is no folder to write to
+        machine_code._cache = ForgivingCache(function)
     return machine_code
 
 
