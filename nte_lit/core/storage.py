@@ -6,13 +6,15 @@
 __all__ = ['FILE_FORMATS', 'replacing', 'write_json', 'exclusive', 'digest', 'save', 'restore']
 
 # %% ../../nbs/core/12_storage.ipynb #ab04bb69
+import glob
 import hashlib
 import json
 import os
 import re
 import shutil
+import tempfile
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -25,21 +27,57 @@ from torch import Tensor
 from .batches import tensors_in
 from .checks import readable
 
+# %% ../../nbs/core/12_storage.ipynb #211fa4db
+def _clear_leftovers(path: Path) -> None:
+    "Remove the folders of writers that died. A live writer locks its folder before it puts anything else there."
+    for folder in path.parent.glob(f".{glob.escape(path.name)}.*partial"):
+        with suppress(OSError, NotImplementedError):  # in use, another user's, or on a disk without locks
+            if any(file.name != ".writing" for file in folder.iterdir()):
+                with FileLock(folder / ".writing", timeout=0):
+                    pass
+                shutil.rmtree(folder)
+
+
+@contextmanager
+def _scratch_folder(path: Path) -> Iterator[Path]:
+    "A private folder beside `path`, which also catches a writer's own temporary files."
+    _clear_leftovers(path)
+    folder = Path(tempfile.mkdtemp(".partial", f".{path.name}.", path.parent))
+    lock = FileLock(folder / ".writing")
+    try:
+        with suppress(NotImplementedError):
+            lock.acquire()
+        yield folder
+    finally:
+        lock.release()
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _take_permissions(file: Path, like: os.stat_result) -> None:
+    with suppress(OSError, AttributeError):  # only root may give a file away, and Windows has no owners
+        os.chown(file, -1, like.st_gid)
+        os.chown(file, like.st_uid, -1)
+    with suppress(OSError):  # a memory stick's file system has no modes
+        file.chmod(like.st_mode & 0o777)
+
 # %% ../../nbs/core/12_storage.ipynb #21022d54
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     "Yield a file to write. It replaces `path` in one step, and only once it is whole on disk."
-    scratch = path.with_name(f".{path.name}.partial")  # a folder, which also catches a writer's own temporary files
-    if scratch.is_file():
-        scratch.unlink()
-    scratch.mkdir(exist_ok=True)
-    try:
-        yield (partial := scratch / path.name)
+    target = path.resolve()
+    if not target.parent.is_dir():
+        raise FileNotFoundError(f"cannot write {path}: there is no folder {target.parent}")
+    if target.exists() and not target.is_file():
+        raise OSError(f"cannot write {path}: it is a folder or a device")
+    with _scratch_folder(target) as folder:
+        partial = folder / path.name
+        partial.touch()
+        as_new = partial.stat()  # safetensors ignores the umask
+        yield partial
         with partial.open("r+b") as file:
             os.fsync(file.fileno())
-        partial.replace(path)
-    finally:
-        shutil.rmtree(scratch, ignore_errors=True)
+        _take_permissions(partial, target.stat() if target.exists() else as_new)
+        partial.replace(target)
 
 
 def write_json(path: Path, value: Any) -> None:
