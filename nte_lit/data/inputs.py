@@ -13,10 +13,10 @@ from typing import Any
 
 import numpy as np
 import torch
-from PIL import Image, ImageOps
+from PIL import ExifTags, Image
 from torch import Tensor
 
-from .folders import FORMATS, on_white
+from .folders import FORMATS, UNREADABLE, deep_pixels, on_white, upright
 
 # %% ../../nbs/data/10_inputs.ipynb #2fa7ff70
 def as_sequence(x: Any, what: str) -> Any:
@@ -43,7 +43,8 @@ def as_texts(x: Any) -> list[str]:
 
 def canonical_text(text: str) -> str:
     "With accents composed, and each run of white space as one space, as in a table's cell."
-    return unicodedata.normalize("NFC", " ".join(text.split()))
+    whole = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # half an emoji becomes U+FFFD
+    return unicodedata.normalize("NFC", " ".join(whole.split()))
 
 # %% ../../nbs/data/10_inputs.ipynb #34fa48a1
 def _from_array(pixels: np.ndarray) -> Image.Image:
@@ -56,8 +57,20 @@ def _from_array(pixels: np.ndarray) -> Image.Image:
     elif pixels.dtype.kind in "bf" and pixels.max() <= 1:
         pixels = np.rint(255.0 * pixels)
     if not (pixels.min() >= 0 and pixels.max() <= 255) or (pixels.dtype.kind == "f" and (pixels % 1).any()):
-        raise ValueError("pixels must be fractions up to 1, or whole numbers up to 255: do not normalise them first")
+        allowed = "pixels must be fractions from 0 to 1, or whole numbers from 0 to 255"
+        raise ValueError(f"{allowed}; got {pixels.min():.6g} to {pixels.max():.6g}. Do not normalise them first")
     return Image.fromarray(pixels.astype(np.uint8).squeeze(2) if pixels.shape[2:] == (1,) else pixels.astype(np.uint8))
+
+
+def _as_16_bits(pixels: np.ndarray, image: Image.Image) -> np.ndarray:
+    "Pillow holds some files of 16 bits in 32, so the type alone does not give the scale."
+    low, high = int(pixels.min()), int(pixels.max())
+    tiff_bits = getattr(image, "tag_v2", {}).get(ExifTags.Base.BitsPerSample)
+    has_16_bits = pixels.itemsize == 2 or image.format in ("PNG", "PPM") or tiff_bits == (16,)
+    if low < 0 or high > 65535 or (0 < high <= 255 and not has_16_bits):
+        found = f"its signed or 32-bit pixels run from {low:,} to {high:,}, and which value is white is unknown"
+        raise ValueError(f"{found}; scale them to unsigned pixels of 8 or 16 bits")
+    return pixels.astype(np.uint16)
 
 
 def as_picture(item: Any) -> Image.Image:
@@ -66,14 +79,14 @@ def as_picture(item: Any) -> Image.Image:
         try:
             with Image.open(os.path.expanduser(item), formats=FORMATS) as file:
                 return as_picture(file)
-        except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
+        except UNREADABLE as error:
             raise ValueError(f"cannot read the picture {os.fspath(item)!r}: {error}") from None
     if not isinstance(item, Image.Image):
         return on_white(_from_array(as_array(item))).convert("RGB")
-    image = ImageOps.exif_transpose(item)
-    if image.mode[0] in "IF":  # Pillow would clip these at 255
-        image = _from_array(np.asarray(image) if image.mode == "F" else np.asarray(image).astype(np.uint16))
-    return on_white(image).convert("RGB")
+    pixels = deep_pixels(item)  # converting these would clip them at 255
+    if pixels is None:
+        return on_white(upright(item)).convert("RGB")
+    return _from_array(pixels if item.mode == "F" else _as_16_bits(pixels, item)).convert("RGB")
 
 
 def as_array(values: Any) -> np.ndarray:
