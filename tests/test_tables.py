@@ -25,6 +25,7 @@ def tables(draw):
     """A frame, with the features and labels that it stands for."""
     rng, n, names = np.random.default_rng(draw(st.integers(0, 999))), 24, draw(st.sampled_from(LABELS))
     columns, expected = {"größe": rng.normal(size=n) * 10.0 ** rng.integers(-8, 8, n)}, []
+    columns["größe"] = np.array([float(f"{size:.12g}") for size in columns["größe"]])  # pandas 2 reads no more exactly
     makers = {
         "count": lambda: rng.integers(-50, 5000, n),
         "member": lambda: rng.permutation(n) % 2 == 0,
@@ -119,20 +120,80 @@ def test_choosing_columns(written):
     assert repr(data) == "Data(48 training and 12 test rows; 2 features: 'c', 'id'; label: 'kind'; 2 classes: 'u', 'v')"
 
 
-def test_encoding_can_be_named(written):
-    path = written("a,label", lambda i: f"{i % 7},{['да', 'нет'][i % 2]}", encoding="cp1251")
+def test_an_unusual_encoding_is_named(written):
+    def row(i):
+        return f"{i % 7},{['да', 'нет'][i % 2]}"
+
+    path = written("a,label", row, encoding="cp1251")
+    assert "read as cp1252" in repr(nl.load(path))
     assert nl.load(path, encoding="cp1251").class_names == ["да", "нет"]
+    for encoding in ("utf-8", "utf-8-sig", "utf-16"):
+        assert not nl.load(written("a,label", row, encoding=encoding)).notes
+
+
+def test_spellings_are_one_class(written):
+    data = nl.load(written("a,label", lambda i: f"{i % 7},{['cat', 'Cat', 'dog', 'cat'][i % 4]}"))
+    assert rows_of(data)[1] == ["cat", "cat", "dog", "cat"] * 15 and "'Cat' as 'cat'" in repr(data)
+
+
+ROWS = np.arange(120)
+SPREAD = np.random.default_rng(0).permutation(10**5)[:120]
+IDENTIFIERS = {
+    "customer_id": ROWS,
+    "CustomerID": SPREAD,
+    "userid": SPREAD,
+    "listingid": 5000 + ROWS,
+    "ID number": SPREAD * 1.0,
+    "Order No.": SPREAD,
+    "patient": ROWS + 1,
+    "patient_id": [f"P{i // 3}" for i in ROWS],
+    "subject_id": ROWS // 20,  # few, yet each has one label
+    "ticket id": [None, *SPREAD[1:]],
+}
+FEATURES = {
+    "paid": SPREAD,
+    "loan": SPREAD,
+    "price index": SPREAD,
+    "number of visits": SPREAD,
+    "id_ratio": SPREAD / 7,
+    "has_id": ROWS // 60,
+    "store_id": ROWS % 5,
+    "zip code": ROWS % 30,
+}
+
+
+@pytest.mark.parametrize("name", IDENTIFIERS)
+def test_an_identifier_is_left_out(name):
+    frame = pd.DataFrame({name: IDENTIFIERS[name], "a": ROWS % 7, "label": ROWS // 60})
+    with pytest.warns(UserWarning, match=f"'{name}' is left out"):
+        data = nl.load(frame)
+    assert data.feature_names == ["a"] and name in repr(data)
+    assert nl.load(frame.dropna(), features=[name, "a"]).feature_names[0].startswith(name)
+
+
+@pytest.mark.filterwarnings("error")
+def test_features_with_such_names_stay():
+    assert nl.load(pd.DataFrame(FEATURES | {"label": ROWS // 60})).feature_names == list(FEATURES)
+
+
+def test_a_row_of_sums_is_left_out(written):
+    with pytest.warns(UserWarning, match="line 62 is the sum"):
+        data = nl.load(written("a,b,label", lambda i: f"{i % 7},{i % 5},{i % 2}", "174,120,30"))
+    assert data.class_names == ["0", "1"]
+
+
+def test_years_may_be_a_header(written):
+    path = written("2019,2020,kind", lambda i: f"{i % 7},{i % 5},{'uv'[i % 2]}")
+    with pytest.raises(ValueError, match="line 1 .* could be the header or data"):
+        nl.load(path, label=-1)
+    assert nl.load(path, label=-1, header=True).feature_names == ["2019", "2020"]
 
 
 DOUBTS = {
-    "'y' is taken for the label.*'cluster'": ("x,y,cluster", lambda i: f"{i % 7},{i % 5},{i % 2}"),
-    "'label' is taken for the label.*'target'": ("a,target,label", lambda i: f"{i % 7},{i % 3},{i % 2}"),
-    "'NA' may mark missing": ("a,label", lambda i: f"{i % 7},{'NA' if i % 20 == 7 else i % 2}"),
-    "'Cat', 'cat' differ only by case": ("a,label", lambda i: f"{i % 7},{['cat', 'Cat', 'dog'][i % 3]}"),
     "'007', '7' are written differently": ("a,label", lambda i: f"{i % 7},{['007', '7', '8'][i % 3]}"),
     "fractions.*gaussian": ("a,label", lambda i: f"{i % 7},{i % 4 / 2}"),
-    "may separate thousands": ("count;label", lambda i: f"{'2.622' if i % 2 else 957};{i % 3}"),
-    "'patient_id' looks like an identifier": ("patient_id,a,label", lambda i: f"{i * 7},{i % 7},{i // 30}"),
+    "may separate thousands": ("count;label", lambda i: f"{'2.622' if i % 2 else '1.957'};{i % 3}"),
+    "'year' goes up by one": ("year,a,label", lambda i: f"{1960 + i},{i % 7},{i % 2}"),
     "'name' is left out": ("name,a,label", lambda i: f"p{i}x,{i % 7},{i % 2}"),
     "row of totals": ("a,label", lambda i: f"{i % 7},{'uv'[i % 2]}", "174,Total"),
 }
@@ -146,6 +207,12 @@ def test_doubts(said, written):
 
 
 REFUSALS = {
+    "could be any of 'y', 'cluster'": ("x,y,cluster", lambda i: f"{i % 7},{i % 5},{i % 2}"),
+    "could be any of 'label', 'target'": ("a,target,label", lambda i: f"{i % 7},{i % 3},{i % 2}"),
+    "'NA', on 3 of the examples": ("a,label", lambda i: f"{i % 7},{'NA' if i % 20 == 7 else i % 2}"),
+    "may separate thousands": ("count;label", lambda i: f"{'2.622' if i % 2 else 957};{i % 3}"),
+    "it has 'colour', 'kind'": ("colour,kind", lambda i: f"{'rgb'[i % 3]},{'target' if i == 5 else 'uv'[i % 2]}"),
+    "line 11 has no label": ("a,b,label", lambda i: f'1,"{"two" + chr(10) * (i < 2)}lines",{"" if i == 7 else i % 2}'),
     "no header names label": ("age,smoker,outcome", lambda i: f"{30 + i},{'NY'[i % 4 == 3]},{i % 2}"),
     "line 9, column a: no value": ("a,b,label", lambda i: f"{'' if i == 7 else i % 7},1,{i % 2}"),
     "line 9, column a: '3 kg' is not a plain number": ("a,label", lambda i: f"{'3 kg' if i == 7 else i % 7},{i % 2}"),

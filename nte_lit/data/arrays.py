@@ -31,6 +31,7 @@ class Raw:
     skipped: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)  # each becomes a warning
     columns: tuple[list[str], list[str]] = ([], [])  # a table's features and targets
+    notes: list[str] = field(default_factory=list)  # for the line that says what was taken
 
 
 def listing(skipped: list[str]) -> list[str]:

@@ -8,7 +8,6 @@ __all__ = ['TRUTHS', 'as_number', 'looks_numeric', 'tidy', 'Column', 'Numbers', 
 # %% ../../nbs/data/05_cells.ipynb #e11e93e9
 import math
 import re
-import unicodedata
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -17,7 +16,8 @@ import numpy as np
 import pandas as pd
 
 from ..core.checks import require_memory
-from .labels import MISSING
+from .inputs import canonical_text
+from .labels import MISSING, folded
 
 # %% ../../nbs/data/05_cells.ipynb #3605e5ec
 TRUTHS = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
@@ -41,10 +41,9 @@ def tidy(cell: Any) -> str:
     "A cell as text, without stray spaces and invisible marks. A missing one is empty."
     if isinstance(cell, (list, tuple, dict, np.ndarray)):
         raise ValueError("a cell holds a list; give each of its numbers a column of its own")
-    missing = not isinstance(cell, str) and pd.isna(cell)
-    return (
-        "" if missing else unicodedata.normalize("NFC", " ".join(str(cell).strip().strip("\ufeff\u200b\x1a").split()))
-    )
+    if not isinstance(cell, str) and pd.isna(cell):
+        return ""
+    return canonical_text(str(cell).strip().strip("\ufeff\u200b\x1a"))
 
 # %% ../../nbs/data/05_cells.ipynb #4bfe5812
 @dataclass
@@ -99,6 +98,7 @@ class Numbers:
     seen: dict[str, str] = field(default_factory=dict)  # where each mark first appeared
     proven: set[str] = field(default_factory=set)  # the marks that stood where no thousands separator could
     has_whole: bool = False
+    beside_whole: bool = False  # whether one column holds both 2.622 and 957
 
     def read(self, column: Column) -> np.ndarray:
         if column.typed:
@@ -127,9 +127,11 @@ class Numbers:
         return TRUTHS[text.casefold()] if text.casefold() in ("true", "false") else as_number(text)
 
     def _note(self, column: Column, texts: np.ndarray) -> None:
-        self.has_whole |= any(re.fullmatch(r"\d{1,3}", text) for text in texts)
+        has_whole = any(re.fullmatch(r"\d{1,3}", text) for text in texts)
+        self.has_whole |= has_whole
         for mark in {",", "."} - self.proven:
             if marked := [text for text in texts if mark in text]:
+                self.beside_whole |= has_whole
                 self.seen.setdefault(mark, f"{marked[0]!r} in column {column.name}")
                 self.proven |= {mark} if not all(re.fullmatch(_GROUPED % f"[{mark}]", t) for t in marked) else set()
 
@@ -140,6 +142,8 @@ class Numbers:
             return []
         if len(self.seen) > 1 or ("," in unproven and self.delimiter != ";"):
             raise ValueError(f"the decimal mark is unclear ({' and '.join(self.seen.values())}); {advice}")
+        if unproven and self.delimiter and self.beside_whole:
+            raise ValueError(f"the mark of {self.seen[unproven.pop()]} may separate thousands; {advice}")
         if unproven and (self.delimiter == ";" or (self.delimiter and self.has_whole)):
             return [
                 f"{self.seen[unproven.pop()]} is read as a fraction, though its mark may separate thousands; {advice}"
@@ -153,4 +157,6 @@ def one_hot(column: Column) -> tuple[list[str], np.ndarray]:
     column.refuse((texts == "")[codes])
     advice = "Leave it out with drop= (--drop)."
     require_memory(9 * len(codes) * len(texts), f"the {len(texts):,} categories of column {column.name}", advice)
-    return [f"{column.name}={text}" for text in texts], codes[:, None] == np.arange(len(texts))
+    spellings: dict[str, str] = {}
+    values, merged = np.unique([spellings.setdefault(folded(text), text) for text in texts], return_inverse=True)
+    return [f"{column.name}={value}" for value in values], merged[codes][:, None] == np.arange(len(values))

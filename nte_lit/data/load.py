@@ -41,6 +41,7 @@ class Data:
     target_scaling: tuple[Tensor, Tensor] | None = None  # mean and deviation: a target y stands for mean + deviation·y
     feature_names: list[str] = field(default_factory=list)  # of a table
     target_names: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # how the file was read, where that is not the usual way
 
     def __repr__(self) -> str:
         parts = [f"{len(self.train):,} training and {len(self.test):,} test rows"]
@@ -56,7 +57,7 @@ class Data:
             else f"{self.likelihood} targets"
         ]
         parts += [f"{len(self.skipped):,} skipped: {'; '.join(self.skipped[:2])}"] * bool(self.skipped)
-        return f"Data({'; '.join(parts)})"
+        return f"Data({'; '.join(parts + self.notes)})"
 
     @property
     def n_outputs(self) -> int:
@@ -238,13 +239,16 @@ def _as_data(raw: Raw, likelihood: Likelihood, test_fraction: float, seed: int) 
     if not all(map(len, targets)):
         raise ValueError("the training or the test set is empty")
     given, classify = np.concatenate(targets), likelihood == CATEGORICAL
-    y, names = number_labels(given, raw.names, raw.doubts) if classify else real_targets(given, raw.names, likelihood)
+    if classify:
+        y, names = number_labels(given, raw.names, raw.doubts, raw.notes)
+    else:
+        y, names = real_targets(given, raw.names, likelihood)
     sets = [*map(Rows, inputs, y.split([*map(len, targets)]))]
     if len(shapes := {tuple(rows[0][0].shape) for rows in sets}) > 1:
         raise ValueError(f"the training and test inputs differ in shape: {sorted(shapes)}")
     train, test = sets if len(sets) == 2 else [View(sets[0], i) for i in stratified(y, test_fraction, seed)]
     raw.doubts += untrained_doubts(train.labels(), test.labels(), names) if classify else []
-    return Data(train, test, names, raw.skipped, likelihood.name, None, *raw.columns), sets
+    return Data(train, test, names, raw.skipped, likelihood.name, None, *raw.columns, raw.notes), sets
 
 # %% ../../nbs/data/00_load.ipynb #897e4f37
 def _normalise(data: Data, sets: list[Rows], normalize: str) -> None:
@@ -290,7 +294,8 @@ def load(
         test_fraction: The share that is held out, where the source has no test set.
         seed: Of that split.
         likelihood: What the targets are: "categorical" classes, "gaussian" real values or "bernoulli" sets of labels.
-        features: The table's columns to learn from, by name or number. The default is all the others.
+        features: The table's columns to learn from, by name or number. The default is all the others, but for
+            identifiers such as `customer_id`.
         drop: The table's columns to leave out.
         header: Whether the table's file has a row of names. By default that is told from its cells.
         encoding: Of a CSV file, if it is none of UTF-8, UTF-16 and Windows-1252.
