@@ -110,12 +110,20 @@ def join(parts: Sequence[Inputs]) -> Inputs | None:
     return with_tensors(parts[0], [torch.cat(same) for same in zip(*columns)])
 
 # %% ../../nbs/core/00_batches.ipynb #64038a6c
+def _from_numbers(y: Any) -> Tensor:
+    "Real numbers are float32 unless that would round them, since some devices have no float64."
+    found = torch.as_tensor(y, device="cpu")
+    if not found.is_floating_point():
+        return found
+    wide = torch.as_tensor(y, dtype=torch.float64, device="cpu")
+    return wide.float() if torch.equal(wide.float().double(), wide) else wide
+
+
 def as_targets(y: Any, whole: bool = True) -> Tensor:
     "Targets as a tensor with a row for each example. One column of integers, or with `whole` of whole floats, is int64."
     try:
         if not isinstance(y, Tensor):
-            kind = torch.as_tensor(y := copy.copy(y), device="cpu").dtype
-            y = torch.as_tensor(y, dtype=torch.float64 if kind.is_floating_point else kind, device="cpu")
+            y = _from_numbers(copy.copy(y))
     except (TypeError, ValueError, RuntimeError):
         first = np.ravel(np.asarray(y, dtype=object))[0]
         raise ValueError(f"label {first!r} is not a number; nl.load maps names to integers") from None
