@@ -112,6 +112,7 @@ website:
               - reference/07_combinations.ipynb
               - reference/08_many_outputs.ipynb
               - reference/09_tokens.ipynb
+              - reference/14_texts.ipynb
               - reference/10_trainers.ipynb
               - reference/11_classifier.ipynb
               - reference/12_growth.ipynb

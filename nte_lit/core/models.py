@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['trainable', 'precision_of', 'unflatten', 'layer_of', 'checksums', 'default_device', 'to_model', 'arguments',
-           'as_outputs', 'call', 'outputs_of', 'in_eval', 'batch_norms', 'infer', 'evaluate']
+           'as_outputs', 'read_outputs', 'call', 'outputs_of', 'in_eval', 'batch_norms', 'infer', 'evaluate']
 
 # %% ../../nbs/core/02_models.ipynb #a20e68b3
 import inspect
@@ -15,8 +15,9 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from .batches import INPUT_KEYS, Inputs, count, fields_of, map_tensors
+from .batches import INPUT_KEYS, Inputs, count, fields_of, map_tensors, tensors_in
 from .commits import within
+from .conventions import require_context, without_virtual_tokens
 from .wrappers import Wrapper, parameters_of_forward, serial
 
 # %% ../../nbs/core/02_models.ipynb #4f6ae049
@@ -74,6 +75,10 @@ def to_model(x: Inputs, model: nn.Module) -> Inputs:
     return map_tensors(lambda t: t.detach().to(p.device, p.dtype if t.is_floating_point() else t.dtype), x)
 
 # %% ../../nbs/core/02_models.ipynb #562290d9
+def _is_text(column: Any) -> bool:
+    return isinstance(column, (list, tuple, Mapping)) and not tensors_in(column)
+
+
 def arguments(model: nn.Module, x: Inputs) -> tuple[tuple, dict[str, Any]]:
     "Spread `x` over the arguments of the model's `forward`."
     if isinstance(x, Tensor):
@@ -85,7 +90,8 @@ def arguments(model: nn.Module, x: Inputs) -> tuple[tuple, dict[str, Any]]:
     if not isinstance(x, Mapping):
         return (tuple(x), {}) if len(accepted) > 1 or inspect.Parameter.VAR_POSITIONAL in kinds else ((x,), {})
     if any(key in accepted for key in x):
-        return (), dict(x)
+        takes_any = inspect.Parameter.VAR_KEYWORD in kinds
+        return (), {key: value for key, value in x.items() if takes_any or key in accepted or not _is_text(value)}
     if len(x) == 1 and next(iter(x)) in INPUT_KEYS:
         return tuple(x.values()), {}
     return ((), dict(x)) if inspect.Parameter.VAR_KEYWORD in kinds else ((x,), {})
@@ -114,19 +120,28 @@ def as_outputs(output: Any, n: int, per_token: bool = False) -> Tensor:
     return logits.flatten(1).to(precision_of([logits]))
 
 
+def read_outputs(model: nn.Module, x: Inputs, returned: Any, per_token: bool = False) -> Tensor:
+    "The outputs for the inputs `x`, from what the model returned for them."
+    outputs = as_outputs(returned, count(x), per_token)
+    return without_virtual_tokens(model, x, outputs) if per_token else outputs
+
+# %% ../../nbs/core/02_models.ipynb #ddc6d261
 def call(model: nn.Module, x: Inputs, parallel: bool = False) -> Any:
     "What the model returns for inputs that are already on its device. It gets a copy, since it may write to them."
     args, kwargs = arguments(model, map_tensors(Tensor.clone, x))
     torch.clear_autocast_cache()  # it holds casts of the weights as they were when autocast first met them
     try:
         return (model if parallel else serial(model)[1])(*args, **kwargs)
+    except (IndexError, RuntimeError, ValueError):
+        require_context(model, x)
+        raise
     finally:
         torch.clear_autocast_cache()
 
 
 def outputs_of(model: nn.Module, x: Inputs, parallel: bool = False, per_token: bool = False) -> Tensor:
     "The model's outputs. With `parallel`, any DataParallel or DistributedDataParallel around it takes part."
-    return as_outputs(call(model, x, parallel), count(x), per_token)
+    return read_outputs(model, x, call(model, x, parallel), per_token)
 
 # %% ../../nbs/core/02_models.ipynb #8ad58dc0
 def _uses_cudnn(layer: nn.RNNBase) -> bool:

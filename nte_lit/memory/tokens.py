@@ -16,6 +16,7 @@ from ..core.examples import Examples
 from ..core.likelihood import Tokens
 from ..core.models import evaluate, to_model
 from ..core.sequences import passes
+from .columns import only_read
 
 # %% ../../nbs/memory/03_tokens.ipynb #e66e5591
 TOP = 8
@@ -38,7 +39,9 @@ def token_groups(model: nn.Module, chosen: Examples, likelihood: Tokens, outputs
     "The sequences as groups of a memory, with or without the model's `outputs` on them."
     for x, y, _ in passes(chosen, likelihood):
         group = to_model({"x": x, "y": y}, model)
-        likelihood.targets(y, f := evaluate(model, x, per_token=True))
+        group["x"] = only_read(model, group["x"], per_token=True)
+        f = evaluate(model, x, per_token=True)
+        likelihood.targets(y, f)
         if outputs:
             top = f.topk(min(TOP, f.shape[2] - 1), 2).indices
             group |= {"top": top.int(), "log_p": top_and_rest(f, top)}

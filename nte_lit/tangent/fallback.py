@@ -14,8 +14,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
-from ..core.batches import Inputs, count, map_tensors, take, tensors_in, with_tensors
-from ..core.models import arguments, as_outputs, outputs_of, trainable
+from ..core.batches import Inputs, map_tensors, take, tensors_in, with_tensors
+from ..core.models import arguments, outputs_of, read_outputs, trainable
 from ..core.wrappers import serial
 from . import internals
 
@@ -36,7 +36,7 @@ def outputs_at(model: nn.Module, weights: dict[str, Tensor], x: Inputs, per_toke
     (args, kwargs), (prefix, inside) = arguments(model, map_tensors(Tensor.clone, x)), serial(model)
     weights = {name.removeprefix(prefix): w for name, w in weights.items()}
     with internals.eagerly():
-        return as_outputs(torch.func.functional_call(inside, weights, args, kwargs), count(x), per_token)
+        return read_outputs(model, x, torch.func.functional_call(inside, weights, args, kwargs), per_token)
 
 # %% ../../nbs/tangent/04_fallback.ipynb #ca35e0b9
 def by_backward(value: Tensor, parameters: Sequence[Tensor], cotangent: Tensor | None = None) -> list[Tensor | None]:

@@ -23,11 +23,11 @@ from ..core.commits import within
 from ..core.likelihood import CATEGORICAL, Likelihood, derivative
 from nte_lit.core.models import (
     arguments,
-    as_outputs,
     batch_norms,
     in_eval,
     outputs_of,
     precision_of,
+    read_outputs,
     to_model,
     trainable,
 )
@@ -76,14 +76,12 @@ CUT_OFF = (
 _KNOWN: WeakKeyDictionary[nn.Module, _Known] = WeakKeyDictionary()
 
 
-def _held_in_eval(model: nn.Module, training: bool, known: _Known) -> list[nn.Module]:
+def _held_in_eval(model: nn.Module, training: bool) -> list[nn.Module]:
     "The layers to run in eval mode: BatchNorm always, and all the others unless `training`."
     layers = batch_norms(model)
     for layer in (m for m in layers if isinstance(m, internals.BatchNorm)):
         if layer.running_mean is None:
             raise ValueError("a BatchNorm without running statistics has no per-example gradient; use GroupNorm")
-        if layer.training:
-            known.say_once("per-example gradients use BatchNorm's running statistics, not the batch's")
     return layers if training else list(model.modules())
 
 # %% ../../nbs/tangent/05_trace.ipynb #f47b17d2
@@ -122,8 +120,8 @@ def record(model: nn.Module, parameters: Mapping[str, Tensor], x: Inputs, per_to
     (args, kwargs), inside = arguments(model, map_tensors(Tensor.clone, x)), serial(model)[1]
     try:
         returned = within([no_hooks, recorder, recorder.away_from(_shy(model))], lambda: inside(*args, **kwargs))
-        outputs = as_outputs(returned, count(x), per_token)
-    except RuntimeError as error:  # a plain call either copes or raises the model's own error
+        outputs = read_outputs(model, x, returned, per_token)
+    except (IndexError, RuntimeError) as error:  # a plain call either copes or raises the model's own error
         outputs, no_rule = outputs_of(model, x, per_token=per_token), str(error).partition("\n")[0]
     (nodes, leaves), outcomes = inspect_graph(outputs), recorder.reads.outcomes
     if opaque := _opaque(nodes, recorder.hidden, parameters):
@@ -181,7 +179,7 @@ class Trace:
         require_finite(self.x)
         self.device = next(iter(self.parameters.values())).device
         self._known = _KNOWN.setdefault(model, _Known())
-        self._held = _held_in_eval(model, training, self._known)
+        self._held = _held_in_eval(model, training)
         self._autocast = torch.get_autocast_dtype(self.device.type), torch.is_autocast_enabled(self.device.type)
         with self._running():
             self.recording = record(model, self.parameters, self.x, likelihood.per_token)
