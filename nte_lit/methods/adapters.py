@@ -38,9 +38,15 @@ def adapted_layers(model: nn.Module) -> dict[str, Any]:
     return {name: layer for name, layer in found.items() if not _base(layer).requires_grad}
 
 
+def _on_a_parameter(layer: Any) -> bool:
+    return hasattr(layer, "parameter_name")
+
+
 def _base(layer: Any) -> Tensor:
-    weight = getattr(layer.get_base_layer(), "weight", None)  # a quantised layer may have none
-    return weight if isinstance(weight, Tensor) else next(layer.buffers(), torch.zeros(1))
+    weight = getattr(layer.get_base_layer(), layer.parameter_name if _on_a_parameter(layer) else "weight", None)
+    if isinstance(weight, Tensor):
+        return weight
+    return next(layer.buffers(), next(layer.parameters()).new_zeros(1))  # a quantised layer may have no weight
 
 
 def active_adapters(layer: Any) -> list[str]:
@@ -48,8 +54,15 @@ def active_adapters(layer: Any) -> list[str]:
     return [] if layer.disable_adapters or layer.merged else [a for a in layer.active_adapters if a in layer.lora_A]
 
 
+def _has_pair(layer: Any) -> bool:
+    "Whether its matrices are two layers, down and up. AdaLoRA has a third, and each expert has a part of the two."
+    return isinstance(layer.lora_A, nn.ModuleDict) and not _on_a_parameter(layer)
+
+
 def is_plain(layer: Any) -> bool:
-    "Whether the layer acts as W + s·BC."
+    "Whether the layer adds s·B(Cx) to its outputs."
+    if not _has_pair(layer) or isinstance(layer.get_base_layer(), nn.MultiheadAttention):
+        return False
     variants = getattr(layer, "lora_variant", {})
     return all(a not in variants and layer.lora_B[a].bias is None for a in active_adapters(layer))
 
@@ -70,7 +83,7 @@ def _places(size: int, device: torch.device) -> Tensor:
 
 
 def _entries(weight: Tensor) -> Tensor:
-    return weight.detach().take(_places(weight.numel(), weight.device))
+    return weight.detach().flatten()[_places(weight.numel(), weight.device)]
 
 
 def base_samples(model: nn.Module, dtype: torch.dtype) -> dict[str, Tensor]:
@@ -78,12 +91,15 @@ def base_samples(model: nn.Module, dtype: torch.dtype) -> dict[str, Tensor]:
     found = {}
     for name, layer in adapted_layers(model).items():
         found[name] = _entries(_base(layer)).to(dtype).repeat(2, 1)
-        if pair := pair_of(layer, torch.float64 if has_float64(found[name].device) else dtype):
+        if not _has_pair(layer):
+            for adapter in active_adapters(layer):
+                found[name][1] += _entries(layer.get_delta_weight(adapter))
+        elif pair := pair_of(layer, torch.float64 if has_float64(found[name].device) else dtype):
             change = pair[0].detach() @ pair[1].detach()
             found[name][1] += _entries(change.T if getattr(layer, "fan_in_fan_out", False) else change)
     return found
 
-
+# %% ../../nbs/methods/05_adapters.ipynb #39c9058a
 def merged_since(samples: Mapping[str, Tensor], layers: Mapping[str, Any]) -> set[str]:
     "Which of the adapted `layers` have had the adapter of their `samples` merged."
     if not (names := [name for name in samples if name in layers]):
@@ -94,6 +110,9 @@ def merged_since(samples: Mapping[str, Tensor], layers: Mapping[str, Any]) -> se
     off = (casts - now[:, None]).norm(dim=3).nan_to_num(torch.inf).amin(0) / now.norm(dim=1, keepdim=True).clamp(
         min=1e-30
     )
+    for i, name in enumerate(names):
+        if _on_a_parameter(layers[name]):  # a stored state may hold zeros for these, and then cannot tell
+            off[i] = off[i].where(then[i, 0].any(), 0)
     merged = set()
     for name, (from_unmerged, from_merged) in zip(names, off.tolist()):
         rounding = 2**-7 if _base(layers[name]).itemsize == 2 else 1e-6

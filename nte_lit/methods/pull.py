@@ -66,18 +66,25 @@ def ups_of(model: nn.Module) -> dict[str, str]:
 
 def _take_adapters(model: nn.Module, layers: dict[str, Kronecker]) -> dict[str, tuple[Factor, Factor]]:
     "Take the adapters' matrices out of `layers`, and give A and G for each layer underneath."
-    found, apart = {}, []
+    found = {}
     for name, layer in adapted_layers(model).items():
-        apart += [name] * (not is_plain(layer))
         for adapter in active_adapters(layer) if is_plain(layer) else []:
             down, up = _matrices(name, adapter)
             if down in layers and up in layers and layer.scaling[adapter]:
                 found[name] = layers.pop(down).inputs, scaled(layers.pop(up).outputs, layer.scaling[adapter] ** -2)
-    if apart and layers:
-        warnings.warn(
-            f"{apart[0]} is no plain LoRA, so its matrices are held one by one, which is weaker", stacklevel=6
-        )
     return found
+
+
+def _warn_of_variants(model: nn.Module, curvature: Curvature) -> None:
+    "Say which adapters are held less well than was asked for."
+    if set(curvature.reasons.values()) == {'curvature="diagonal"'}:
+        return
+    for name, layer in adapted_layers(model).items():
+        if not is_plain(layer) and any(p.requires_grad for p in layer.lora_B.parameters()):
+            kinds = "as with DoRA, AdaLoRA, or target_parameters on a mixture's experts"
+            held = "its matrices are held one by one, or by a diagonal, which is weaker"
+            warnings.warn(f"{name} is no plain LoRA ({kinds}), so {held}. See coverage()", stacklevel=5)
+            return
 
 
 def _owner(name: str) -> str:
@@ -131,6 +138,7 @@ class Pull:
         def kept(tensor: Tensor) -> Tensor:
             return tensor.detach().to(dtype, copy=True, memory_format=torch.contiguous_format)
 
+        _warn_of_variants(model, curvature)
         with full_precision(next(iter(parameters.values())).device):
             for name, factors in _take_adapters(model, new).items():
                 adapters[name] = with_task(adapters.get(name), *factors)
