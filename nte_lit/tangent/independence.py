@@ -10,12 +10,15 @@ __all__ = ['Layout', 'ELEMENTWISE', 'RESHAPES', 'ALONG_ONE_AXIS', 'BY_IMAGE', 'P
 import math
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.overrides import TorchFunctionMode
 
 from ..core.batches import Inputs, count, take
+from ..core.commits import within
 from ..core.models import evaluate
 from ..core.readings import later
 from . import internals
@@ -176,6 +179,23 @@ def tested_layouts(
     first = {i: layout for (i, layout), holds in reversed([*zip(trials, verdicts)]) if holds}
     return [first.get(i) for i in range(len(leading))]
 
+# %% ../../nbs/tangent/03_independence.ipynb #3d3e5eba
+class _Halves(TorchFunctionMode):
+    "Notes whether any operation gives half precision."
+
+    seen = False
+
+    def __torch_function__(self, function: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        result = function(*args, **(kwargs or {}))
+        self.seen |= isinstance(result, Tensor) and result.dtype in (torch.float16, torch.bfloat16)
+        return result
+
+
+def _computes_in_halves(model: nn.Module, x: Inputs, per_token: bool) -> bool:
+    halves = _Halves()
+    within([halves], partial(evaluate, model, take(x, slice(0, 1)), per_token))
+    return halves.seen
+
 # %% ../../nbs/tangent/03_independence.ipynb #5b61d42f
 def depends_on_batch(model: nn.Module, x: Inputs, examples: Sequence[int], per_token: bool = False) -> bool:
     "Whether, in eval mode, any of these examples gets other logits alone than it does in the batch."
@@ -183,8 +203,13 @@ def depends_on_batch(model: nn.Module, x: Inputs, examples: Sequence[int], per_t
         return False
     together = evaluate(model, x, per_token)[list(examples)]
     alone = torch.cat([evaluate(model, take(x, slice(k, k + 1)), per_token) for k in examples])
-    dtypes = {p.dtype for p in model.parameters()}
-    coarse = torch.is_autocast_enabled(alone.device.type) or dtypes & {torch.float16, torch.bfloat16}
-    tolerance = 0.1 if coarse else 1e-8 if dtypes == {torch.float64} else 1e-3 if alone.is_cpu else 1e-2
     scale = together.nan_to_num(0, 0, 0).abs().max().clamp(min=1e-2)
-    return bool(((together - alone).abs() > tolerance * scale).any() | (together.isnan() != alone.isnan()).any())
+
+    def differ_by(tolerance: float) -> bool:
+        return bool(((together - alone).abs() > tolerance * scale).any() | (together.isnan() != alone.isnan()).any())
+
+    dtypes = {p.dtype for p in model.parameters()}
+    if torch.is_autocast_enabled(alone.device.type) or dtypes & {torch.float16, torch.bfloat16}:
+        return differ_by(0.1)
+    tolerance = 1e-8 if dtypes == {torch.float64} else 1e-3 if alone.is_cpu else 1e-2
+    return differ_by(tolerance) and (differ_by(0.1) or not _computes_in_halves(model, x, per_token))
