@@ -9,7 +9,6 @@ __all__ = ['IGNORED', 'CATEGORICAL', 'LIKELIHOODS', 'NO_TOKENS', 'Likelihood', '
 # %% ../../nbs/core/04_likelihood.ipynb #6b7af633
 import itertools
 import math
-import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -308,7 +307,7 @@ class Categorical(Likelihood):
 
     def screen(self, y: Tensor, f: Tensor) -> None:
         if self.targets(y).max() >= f.shape[1] == 2:
-            warnings.warn('these labels are not of two classes; real values need likelihood="gaussian"', stacklevel=2)
+            raise ValueError('these labels are not of two classes; real values need likelihood="gaussian"')
 
     def restricted(self, classes: Classes) -> "Categorical":
         return Categorical(as_classes(classes))
