@@ -105,17 +105,33 @@ def padded(rows: Sequence[Batch]) -> Batch:
     return with_tensors(first, [*map(stacked, columns)]), stacked([y for _, y in rows], IGNORED)
 
 # %% ../../nbs/core/17_sequences.ipynb #845004f3
+def _is_packed(model: nn.Module, x: Inputs, y: Tensor) -> bool:
+    "Whether to look for several texts in a row. A model that reads `seq_lengths` has its own use for them."
+    if not may_be_packed(x, y):
+        return False
+    accepted = parameters_of_forward(model)
+    takes_whole = accepted.keys().isdisjoint(x) and all(p.kind is not p.VAR_KEYWORD for p in accepted.values())
+    return "seq_lengths" not in x or not (takes_whole or "seq_lengths" in accepted)
+
+
 def _texts(model: nn.Module, x: Inputs, y: Tensor, likelihood: Tokens) -> list[Batch]:
-    "The texts in one packed row. A lone token without a label is padding."
-    accepted, texts = parameters_of_forward(model), []
-    takes_positions = "position_ids" in accepted or any(p.kind is p.VAR_KEYWORD for p in accepted.values())
-    for inputs, labels in texts_of(x, y):
-        if "attention_mask" in accepted:
-            inputs = {**inputs, "attention_mask": inputs.get("attention_mask", torch.ones_like(labels))}
-        texts.append(({key: t for key, t in inputs.items() if takes_positions or key != "position_ids"}, labels))
-    return [(x, y) for x, y in texts if y.shape[1] > 1 or likelihood.labelled(y).any()] or texts[:1]
+    "The texts in one row, without its padding, and without any marks that the model does not take."
+    texts = texts_of(x, y) if _is_packed(model, x, y) else [cut(x, y, unpadded(x, y))]
+    texts = [(x, y) for x, y in texts if y.shape[1] > 1 or likelihood.labelled(y).any()] or texts[:1]
+    accepted = parameters_of_forward(model)
+    if not isinstance(x, Mapping) or accepted.keys().isdisjoint(x):
+        return texts
+    if "attention_mask" in accepted and "input_ids" in x:
+        texts = [
+            (x if "attention_mask" in x else x | {"attention_mask": torch.ones_like(x["input_ids"])}, y)
+            for x, y in texts
+        ]
+    if any(p.kind is p.VAR_KEYWORD for p in accepted.values()):
+        return texts
+    spare = {"attention_mask", "position_ids", *ONLY_MARKS} - accepted.keys()
+    return [({key: value for key, value in x.items() if key not in spare}, y) for x, y in texts]
 
-
+# %% ../../nbs/core/17_sequences.ipynb #2fff478d
 def _rows(batch: Any) -> list[Any]:
     "A batch's rows, each as a batch. `seq_lengths` may be a list of lists, of any lengths."
     rows = [take(batch, row) for row in slices(count(batch), 1)]
@@ -134,7 +150,7 @@ def _joined(rows: Sequence[Batch], likelihood: Tokens) -> Batch:
 def token_batch(model: nn.Module, x: Inputs, y: Any, likelihood: Tokens) -> Batch:
     "A batch as the model needs it: with one text in each row, and no label on the padding."
     x, y = _completed(model, x, y, likelihood)
-    if not len(y) or not may_be_packed(x, y) or count(x) != len(y):
+    if not len(y) or not _is_packed(model, x, y) or count(x) != len(y):
         return x, y
     texts = [text for row, labels in zip(_rows(x), y.split(1)) for text in _texts(model, row, labels, likelihood)]
     if len(texts) == len(y) and x.keys().isdisjoint(ONLY_MARKS):  # nothing was packed
@@ -180,17 +196,17 @@ class Sequences(Examples):
 
     def _packed(self, n: int) -> bool:
         "Whether the rows have marks, by a sample of them. Only then are they all read, to count their texts."
-        return any(may_be_packed(*self._row(i)) for i in range(0, n, max(1, n // 8)))
+        return any(_is_packed(self.model, *self._row(i)) for i in range(0, n, max(1, n // 8)))
 
     def _wanted(self, key: str, value: Any) -> bool:
-        "Whether the model may read this column."
-        if key in ONLY_MARKS:
+        "Whether the model may read this column, or it says where the texts lie."
+        if key in (*ONLY_MARKS, "position_ids") or (key == "attention_mask" and isinstance(self.likelihood, NextToken)):
             return True
         if not tensors_in(value):
             return key in self.accepted and np.isscalar(value)
         if self.keywords is not None:
             return key in self.keywords
-        return key in self.accepted or key == "position_ids" or (self.takes_any and key not in TASK_KEYS)
+        return key in self.accepted or (self.takes_any and key not in TASK_KEYS)
 
     def _row(self, i: int) -> Batch:
         x, y, ids = split_tokens(self.source(i), self.likelihood)
@@ -199,13 +215,10 @@ class Sequences(Examples):
             x = {next(iter(self.accepted)): x}
         if isinstance(x, Mapping) and not self.accepted.keys().isdisjoint(x):
             x = {key: value for key, value in {**x, **ids}.items() if self._wanted(key, value)}
-            if "attention_mask" in self.accepted and "input_ids" in x:
-                x.setdefault("attention_mask", torch.ones_like(x["input_ids"]))
         return _completed(self.model, x, y, self.likelihood)
 
     def _texts_in(self, i: int) -> list[Batch]:
-        x, y = self._row(i)
-        return _texts(self.model, x, y, self.likelihood) if may_be_packed(x, y) else [cut(x, y, unpadded(x, y))]
+        return _texts(self.model, *self._row(i), self.likelihood)
 
     def take(self, index: Tensor) -> Batch:
         places = [self.places[i] for i in index.tolist()]
@@ -223,7 +236,7 @@ def _as_batch(item: Any) -> Any:
 
     def converted(value: Any) -> Any:
         if isinstance(value, list) and value and isinstance(value[0], (int, float, list)):
-            with suppress(TypeError, ValueError):  # not a table of numbers
+            with suppress(RuntimeError, TypeError, ValueError):  # not a table of numbers
                 return torch.tensor(value, device="cpu")
         return map_tensors(Tensor.detach, value)
 
