@@ -64,6 +64,7 @@ website:
             contents:
               - ensemble/00_experts.ipynb
               - ensemble/01_update.ipynb
+              - ensemble/18_rate.ipynb
               - ensemble/05_laziness.ipynb
               - ensemble/03_evidence.ipynb
               - ensemble/04_two_signed.ipynb
@@ -72,6 +73,7 @@ website:
               - fromp/00_kernel.ipynb
               - fromp/01_gp.ipynb
               - fromp/02_exact.ipynb
+              - fromp/04_weights.ipynb
               - memory/00_choosing.ipynb
               - fromp/03_regulariser.ipynb
           - section: A classifier on a backbone

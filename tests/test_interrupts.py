@@ -9,9 +9,11 @@ import pytest
 import torch
 from torch.overrides import TorchFunctionMode
 
+from nte_lit.core.commits import within
 from nte_lit.core.storage import digest
 from nte_lit.lab.methods import METHODS
 from nte_lit.tangent.oracle import toy
+from nte_lit.tangent.trace import Trace
 
 
 class CtrlC(TorchFunctionMode):
@@ -80,3 +82,35 @@ def test_before_or_after(name, call, interrupt):
             getattr(cut, call)(*arguments)
         found.add(fingerprint(cut))
     assert found <= {fingerprint(learner), fingerprint(whole)}
+
+
+class CtrlCInTorch(CtrlCAtALine):
+    """The same at a line of the code that leaves a function mode for one operation, and enters it again."""
+
+    def __enter__(self):
+        sys.settrace(lambda frame, *_: self.trace if frame.f_globals.get("__name__") == "torch.overrides" else None)
+        return self
+
+
+def test_the_recorder_is_never_left_on():
+    model, x, y = toy()
+    Trace(model, x)
+    with CtrlCInTorch() as counted:
+        Trace(model, x)
+    for moment in range(1, counted.calls + 1):
+        with pytest.raises(KeyboardInterrupt), CtrlCInTorch(moment):
+            Trace(model, x)
+        assert not torch.overrides.has_torch_function([x]), moment
+
+
+def test_a_second_ctrl_c_stops_a_model_that_hangs():
+    pressed = []
+
+    def work():
+        for press in range(3):
+            pressed.append(press)
+            signal.raise_signal(signal.SIGINT)
+
+    with pytest.raises(KeyboardInterrupt):
+        within([], work)
+    assert pressed == [0, 1]

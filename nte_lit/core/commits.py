@@ -6,6 +6,7 @@
 __all__ = ['transaction', 'commit', 'within']
 
 # %% ../../nbs/core/09_commits.ipynb #531a9438
+import itertools
 import signal
 import threading
 from collections.abc import Callable, Iterable, Iterator
@@ -58,8 +59,9 @@ def commit(unless: Callable[[], bool] = bool) -> None:
 def within(contexts: Iterable[AbstractContextManager], work: Callable[[], Any]) -> Any:
     "`work()`, inside these contexts."
     working = False
+    presses = itertools.count(1)
     with transaction(), ExitStack() as stack:
-        commit(unless=lambda: working)
+        commit(unless=lambda: next(presses) > 1 and working)
         for context in contexts:
             stack.enter_context(context)
         try:

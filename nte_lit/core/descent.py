@@ -7,7 +7,7 @@ __all__ = ['Descent', 'quadratic']
 
 # %% ../../nbs/core/07_descent.ipynb #6893559b
 from collections.abc import Callable
-from functools import partial
+from functools import partial, wraps
 from typing import Any
 
 import torch
@@ -28,7 +28,23 @@ from nte_lit.core.optimisers import (
     load_optimizer,
     picklable,
 )
+from .replicas import are_replicas, from_the_first, in_a_group, of_all_workers
+from .settings import checked
+from .statistics import put_back
 from .task_ids import examples_for
+
+# %% ../../nbs/core/07_descent.ipynb #1f2e721f
+def _holding(penalty: Callable[..., Tensor]) -> Callable[..., Tensor]:
+    "A class's `penalty`, which in the user's own loop first holds BatchNorm's statistics."
+
+    @wraps(penalty)
+    def held(learner: "Descent", *args: Any, **kwargs: Any) -> Tensor:
+        outermost = type(learner).penalty is held
+        if outermost and not learner._stepping and torch.is_grad_enabled():
+            learner._hold_in_own_loop()
+        return penalty(learner, *args, **kwargs)
+
+    return held
 
 # %% ../../nbs/core/07_descent.ipynb #27a1a900
 class Descent(Learner):
@@ -40,6 +56,7 @@ class Descent(Learner):
         clip_norm: The largest norm of the whole gradient; a larger one is scaled down to it.
         likelihood: What the outputs mean: "categorical", "gaussian", "bernoulli", "tokens", "next-token" or
             a `Likelihood`.
+        batch_norm: Whether BatchNorm's running statistics are "held" after the first `end_task`, or go on "moving".
 
     Returns:
         A learner with an optimiser, and no penalty until a subclass gives it one.
@@ -55,8 +72,11 @@ class Descent(Learner):
         True
     """
 
-    _setting_names: tuple[str, ...] = ("clip_norm",)
+    clip_norm: float | None = checked(positive, or_none=True)
+    joint_boundaries = True  # whether torch.distributed workers end a task together
     _machinery = [*Learner._machinery, "optimizer", "clip_norm", "rate_scale", "_make_optimizer", "_stepping"]
+    _machinery += ["joint_boundaries", "_strayed"]
+    _strayed = False  # whether the last step of the user's own loop moved the statistics
     _reads_first = True
     _stepping = False  # True inside `step`, and False in the user's own loop
     rate_scale = 1.0  # multiplies the optimiser's learning rates; `run` sets it to follow a schedule
@@ -67,14 +87,22 @@ class Descent(Learner):
         optimizer: OptimizerFactory | None = None,
         clip_norm: float | None = None,
         likelihood: str | Likelihood = "categorical",
+        *,
+        batch_norm: str = "held",
     ) -> None:
-        super().__init__(model, likelihood)
+        super().__init__(model, likelihood, batch_norm=batch_norm)
         if optimizer is not None and not callable(optimizer):
             raise TypeError("optimizer must be a function of the parameters, such as lambda p: torch.optim.Adam(p)")
-        self.clip_norm = None if clip_norm is None else positive("clip_norm", clip_norm)
+        self.clip_norm = clip_norm
         self._make_optimizer = optimizer or DEFAULT_OPTIMIZER
         self._reset_optimizer()
 
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        if "penalty" in vars(cls):
+            cls.penalty = _holding(cls.penalty)  # type: ignore[method-assign]
+
+    @_holding
     def penalty(self) -> Tensor:
         "The differentiable term that protects past tasks. In your own loop, add it to the mean loss."
         if not self._stepping:
@@ -86,15 +114,32 @@ class Descent(Learner):
         self._follow_model()
         with transaction(modules=self.model.modules()), torch.set_grad_enabled(torch.is_grad_enabled()):
             likelihood = self.likelihood.restricted(classes)
-            changes = self._consolidated(examples_for(self.model, data, None, likelihood), likelihood)
+            examples = examples_for(self.model, data, None, likelihood)
+            if self.joint_boundaries and in_a_group() and are_replicas(self.model, examples, likelihood):
+                examples = of_all_workers(self.model, examples, likelihood)
+                changes = self._placed(from_the_first(self._consolidated(examples, likelihood)))
+            else:
+                changes = self._consolidated(examples, likelihood)
             commit()
             vars(self).update(changes)
+            self._note_statistics()
             self._reset_optimizer()
 
     @property
     def settings(self) -> dict[str, Any]:
         plain = {k: v for k, v in self.optimizer.defaults.items() if isinstance(v, (int, float, tuple))}
         return {**super().settings, "optimizer": {"name": type(self.optimizer).__name__, **plain}}
+
+    def _hold_in_own_loop(self) -> None:
+        training = any(layer.training for layer in self._held_layers())
+        strayed = training and put_back(self.model, self._statistics)
+        again, self._strayed = strayed and self._strayed, strayed
+        self.hold_statistics()
+        if again:
+            raise RuntimeError(
+                "this loop puts BatchNorm in training mode in every step, and its statistics would undo the penalty. "
+                'Add learner.hold_statistics() after model.train(), or build the learner with batch_norm="moving"'
+            )
 
     def _penalty(self) -> Tensor:
         return torch.zeros((), device=self._device, dtype=self._precision)

@@ -7,7 +7,6 @@ __all__ = ['borrowed', 'duplicate', 'check_loan', 'snapshot', 'weights_in', 'ear
 
 # %% ../../nbs/core/03_snapshots.ipynb #05cab149
 import copy
-import warnings
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
@@ -117,7 +116,5 @@ def earlier_weights(state: Any, model: nn.Module) -> dict[str, Tensor]:
     found = weights_in(state, model)
     if live := [name for name, p in trainable(model).items() if p.numel() and state[name].data_ptr() == p.data_ptr()]:
         advice = "state_dict() copies nothing, so keep copy.deepcopy(model.state_dict())"
-        warnings.warn(
-            f"the seed point's {live[0]} is the model's own tensor, and has moved with it: {advice}", stacklevel=3
-        )
+        raise ValueError(f"the seed point's {live[0]} is the model's own tensor, and has moved with it: {advice}")
     return found

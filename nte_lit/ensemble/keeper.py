@@ -31,6 +31,7 @@ class Tally:
     n_examples: int = 0
     floored: int = 0
     inputs: list[Inputs] = field(default_factory=list)  # kept only for BatchNorm's statistics
+    room: Tensor | float = 0.0  # for the step, under the default rate
 
     def __add__(self, other: "Tally") -> "Tally":
         return Tally(*(a + b for a, b in zip(vars(self).values(), vars(other).values())))

@@ -22,9 +22,10 @@ from ..core.learner import Learner
 from ..core.likelihood import Categorical, Likelihood, derivative
 from ..core.models import checksums, trainable, unflatten
 from ..core.readings import later, settle
+from ..core.settings import checked
 from . import workers
 from .evidence import Evidence
-from .shared import FixedExperts, WeightWatch, grown_network, restored_network, weigh
+from .shared import FixedExperts, WeightWatch, grown_network, restored_network, warn_of_floor, weigh
 from .sums import Summands, add_odd_and_even
 from ..tangent.factors import padded
 from ..tangent.float64 import Float64Copy
@@ -129,7 +130,10 @@ class TwoSignedNTE(Learner):
     """
 
     _no_tokens = "these experts are weighed with a backward pass for each output, at every position"
-    _setting_names = ("eta", "beta", "weighting", "damping")
+    eta: float = checked(positive)
+    beta: float = checked(positive)
+    weighting: str = checked(one_of, choices=("joint", "independent"))
+    damping: float = checked(positive)
     _machinery = [*Learner._machinery, "distributed", "saturated", "_fixed", "_watch", "_delta", "_agreed_shapes"]
     _reads_first = True
     _fixed: FixedExperts
@@ -146,8 +150,7 @@ class TwoSignedNTE(Learner):
         likelihood: str | Likelihood = "categorical",
     ) -> None:
         super().__init__(model, likelihood)
-        self.eta, self.beta, self.damping = positive("eta", eta), positive("beta", beta), positive("damping", damping)
-        self.weighting = one_of("weighting", weighting, ("joint", "independent"))
+        self.eta, self.beta, self.weighting, self.damping = eta, beta, weighting, damping
         self.distributed, self.saturated, self._agreed_shapes = workers.resolve(distributed), 0, self._shapes
         self._start()
         if self.distributed:
@@ -180,6 +183,7 @@ class TwoSignedNTE(Learner):
             return _add_batch(self._fixed.trace(x, likelihood), y, self.eta, self.weighting == "joint", batch)
 
         loss, floored, n = weigh(self, shard, len(y), [*batch.values()])
+        warn_of_floor(self, floored)
         commit()
         self._fixed.add(batch, n)
         self.saturated, self._delta = self.saturated + floored, {}

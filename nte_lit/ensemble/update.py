@@ -20,9 +20,10 @@ from ..core.devices import require_float64
 from ..core.growth import Shapes, other_changes
 from ..core.learner import Learner
 from ..core.likelihood import Likelihood
-from ..core.models import batch_norms, unflatten
+from ..core.models import batch_norms, in_eval, unflatten
 from ..core.readings import batched_reads, later, settle
 from ..core.seeds import derive_seed
+from ..core.settings import checked
 from ..core.snapshots import weights_in
 from ..core.storage import digest
 from . import workers
@@ -31,7 +32,8 @@ from .experts import TangentEnsemble
 from .growth import with_new_experts
 from .keeper import Keeper, Tally, update_statistics
 from .posterior import BITS, Posterior, normalisation_gains, starting_point
-from .shared import FixedExperts, weigh
+from .rate import AUTHORS_ETA, BACK_OFF, recovered, room_for, temper
+from .shared import FixedExperts, warn_of_floor, weigh
 from .sums import Summands, write_logs
 from ..tangent.gradients import full_precision
 from ..tangent.trace import Trace
@@ -40,12 +42,17 @@ from ..tangent.trace import Trace
 NEARBY = 1e-3  # ε of the seed W − ε·Δ that stands in for the origin
 
 
+def _seed_point_name(name: str, value: Any) -> str:
+    return value if str(value).startswith("state dict ") else one_of(name, value, ("origin", "init"))
+
+
 class NTE(Learner):
     """Algorithm 1: a Bayesian update of the weights of the neural tangent experts.
 
     Args:
         model: The network, which is trained in place.
         eta: η, how far one example's gradient moves an expert's likelihood from 1. It acts as a learning rate.
+            By default it is 0.01, and less where the batch or the gradients are too large for that.
         beta: β, the power that the likelihood is raised to.
         seed_point: W⁰, from which Δ is measured: "origin", "init" or a state dict.
         scale: The size of the random Δ that a weight gets if it is at the seed point.
@@ -55,22 +62,31 @@ class NTE(Learner):
         distributed: Whether to sum the evidence over torch.distributed workers. By default, if there are any.
         likelihood: What the outputs mean: "categorical", "gaussian", "bernoulli", "tokens", "next-token" or
             a `Likelihood`.
+        batch_norm: Whether BatchNorm's running statistics are "held" after the first `end_task`, or go on "moving".
 
     Returns:
         A learner. Give it to `run`, or call its `step` on each batch in place of an optimiser's.
 
     Example:
         >>> x, y = next(nl.load("digits").train.batches(100))
-        >>> nte = nl.NTE(nl.mlp(64, [64], 10, seed=0), eta=0.02)
-        >>> losses = [float(nte.step(x, y)) for _ in range(20)]
+        >>> nte = nl.NTE(nl.mlp(64, [64], 10, seed=0))
+        >>> losses = [float(nte.step(x, y)) for _ in range(30)]
         >>> losses[-1] < losses[0] / 2
         True
         >>> nte.ensemble().weights.shape  # an expert for each parameter
         torch.Size([4810])
     """
 
-    _setting_names = ("eta", "beta", "seed_point", "scale", "clip", "gradients", "seed")
+    eta: float | None = checked(positive, or_none=True)
+    beta: float = checked(positive)
+    seed_point: str = checked(_seed_point_name)
+    scale: float = checked(positive)
+    clip: float | None = checked(positive, or_none=True)
+    gradients: str = checked(one_of, choices=("current", "seed"))
+    seed: int = checked(whole_number, least=0)
     _machinery = [*Learner._machinery, "distributed", "rate_scale", "saturated", "_keeper", "_agreed_shapes"]
+    _machinery += ["_next_eta"]
+    _next_eta = AUTHORS_ETA  # what the default rate tries first
     rate_scale: float | None = 1.0  # multiplies eta, so that `run` can follow a schedule; fixed experts have none
     _keeper: Keeper
     _reads_first = True
@@ -78,7 +94,7 @@ class NTE(Learner):
     def __init__(
         self,
         model: nn.Module,
-        eta: float = 0.01,
+        eta: float | None = None,
         beta: float = 1.0,
         seed_point: str | Mapping[str, Tensor] = "origin",
         scale: float = 1e-3,
@@ -87,11 +103,12 @@ class NTE(Learner):
         seed: int = 0,
         distributed: bool | None = None,
         likelihood: str | Likelihood = "categorical",
+        *,
+        batch_norm: str = "held",
     ) -> None:
-        super().__init__(model, likelihood)
-        self.eta, self.beta, self.scale = positive("eta", eta), positive("beta", beta), positive("scale", scale)
-        self.clip, self.seed = None if clip is None else positive("clip", clip), whole_number("seed", seed, least=0)
-        self.gradients = one_of("gradients", gradients, ("current", "seed"))
+        super().__init__(model, likelihood, batch_norm=batch_norm)
+        self.eta, self.beta, self.clip = eta, beta, clip
+        self.gradients, self.scale, self.seed = gradients, scale, seed
         if isinstance(seed_point, str):
             self.seed_point = one_of("seed_point", seed_point, ("origin", "init"))
         else:
@@ -110,45 +127,63 @@ class NTE(Learner):
     def _step(self, x: Inputs, y: Tensor, classes: list[int] | None) -> Tensor:
         pending = self._keeper.pending
         fused = not (pending or self._keeper.fixed or self.distributed)  # nobody needs the evidence by itself
-        loss, batch = self._tally(x, y, classes, fused)
-        self._learn(pending + batch if pending else batch, fused)
+        loss, batch, eta = self._tally(x, y, classes, fused)
+        self._learn(pending + batch if pending else batch, eta, fused)
         return loss
 
-    def _tally(self, x: Inputs, y: Tensor, classes: list[int] | None, fused: bool = False) -> tuple[Tensor, Tally]:
-        "A batch's mean loss and evidence. `fused` adds that to the posterior's logs at once, which saves a pass."
+    def _tally(
+        self, x: Inputs, y: Tensor, classes: list[int] | None, fused: bool = False
+    ) -> tuple[Tensor, Tally, float]:
+        "A batch's mean loss, evidence and η. `fused` adds the evidence to the posterior's logs, which saves a pass."
         fixed, likelihood = self._keeper.fixed, self.likelihood.restricted(classes)
         at_once = self.distributed or (fixed is not None and not fixed.n_examples)
         self._keeper.watch.if_changed(self._parameters, self._follow_weights, at_once)
-        eta, fixed = self.eta * (1 if self.rate_scale is None else self.rate_scale), self._keeper.fixed
+        fixed, scale = self._keeper.fixed, 1 if self.rate_scale is None else self.rate_scale
+        eta = self._next_eta if self._adapts else self.eta or AUTHORS_ETA
 
         def shard() -> tuple[Tensor, int]:
             trace = fixed.trace(x, likelihood) if fixed else Trace(self.model, x, likelihood, training=True)
             loss, gradients = trace.loss_gradients(y)
             later(loss, lambda read: require_finite_step(read[0]))
             with full_precision(self._device):
-                summands, named = Summands(gradients, eta), partial(unflatten, like=self._parameters)
+                summands, named = Summands(gradients, eta * scale), partial(unflatten, like=self._parameters)
                 settle()  # which may replace the keeper
                 posterior, out = self._keeper.posterior, named(self._keeper.spare)
                 onto = (named(posterior.log_mass), self.beta * BITS) if fused else (None, 1)
                 return loss, write_logs(summands, named(posterior.sign), out, *onto)
 
-        loss, floored, n = weigh(self, shard, len(y), [self._keeper.spare] if self.distributed else [])
+        while True:
+            loss, floored, n = weigh(self, shard, len(y), [self._keeper.spare] if self.distributed else [])
+            if not (floored and self._adapts):
+                break
+            eta /= BACK_OFF
+        warn_of_floor(self, floored)
         normalises = not fixed and any(layer.training for layer in batch_norms(self.model))
         inputs = [map_tensors(Tensor.clone, x)] if normalises else []
-        return loss.to(self._precision), Tally(self._keeper.spare, n, floored, inputs)
+        room = scale * room_for(loss.detach(), n, eta * scale, likelihood) if self._adapts else 0.0
+        return loss.to(self._precision), Tally(self._keeper.spare, n, floored, inputs, room), eta
 
-    def _learn(self, batches: Tally, fused: bool = False) -> None:
+    @property
+    def _adapts(self) -> bool:
+        return self.eta is None and not self._keeper.fixed
+
+    def _learn(self, batches: Tally, eta: float, fused: bool = False) -> None:
         update_statistics(self.model, batches, self.distributed)
         commit()
         if not fused:
             self._keeper.add(batches, self.beta)
+        if self._adapts:
+            temper(self._keeper.posterior, self._keeper.spare, batches.room, self.beta)
+            self._next_eta = recovered(eta)
         self._keeper.advance(self._parameters, self.clip)
         self.saturated, self._keeper.pending = self.saturated + batches.floored, None
 
     def accumulate(self, x: Inputs, y: Any = None, classes: Classes = None) -> Tensor:
         "As `step` on `x`, `y` and `classes`, but keep the batch's evidence for the next `apply` or `step`."
-        with transaction(self.model.buffers()), batched_reads():
-            loss, batch = self._tally(*self._batch(x, y, classes))
+        with transaction(self.model.buffers()), batched_reads(), in_eval(self._held_layers()):
+            loss, batch, eta = self._tally(*self._batch(x, y, classes))
+        if self._adapts:
+            self._next_eta = eta
         self._keeper.pending = (self._keeper.pending or Tally(torch.zeros_like(batch.evidence))) + batch
         return loss
 
@@ -157,7 +192,7 @@ class NTE(Learner):
         with transaction(self.model.buffers()):
             self._follow_weights()
             if self._keeper.pending:
-                self._learn(self._keeper.pending)
+                self._learn(self._keeper.pending, self._next_eta)
                 self.steps += 1
 
     def ensemble(self) -> TangentEnsemble:
@@ -185,7 +220,9 @@ class NTE(Learner):
         self._follow_weights()
         if not (fixed := self._keeper.fixed) or self.clip is not None:
             raise ValueError('evidence is a plain sum only with gradients="seed" and no clip')
-        return fixed, fixed.fingerprint(f"NTE {self.eta!r}", self.likelihood, self._keeper.posterior.sign)
+        return fixed, fixed.fingerprint(
+            f"NTE {self.eta or AUTHORS_ETA!r}", self.likelihood, self._keeper.posterior.sign
+        )
 
     def _start(self, seed_point: str | Mapping[str, Tensor]) -> None:
         dtype = torch.float64 if (fixed := self.gradients == "seed") else self._precision
@@ -208,7 +245,7 @@ class NTE(Learner):
                 raise RuntimeError("the weights changed after accumulate(), so its evidence was void and is dropped")
 
     def _state(self) -> dict[str, Any]:
-        return self._keeper.state() | {"saturated": self.saturated}
+        return self._keeper.state() | {"saturated": self.saturated, "next_eta": self._next_eta}
 
     def _follows(self, before: Shapes, now: Shapes, state: dict[str, Any]) -> bool:
         return not other_changes(before, now, self.likelihood)
@@ -225,4 +262,4 @@ class NTE(Learner):
     def _restore(self, state: dict[str, Any]) -> None:
         state = self._placed(state, torch.float64 if state["fixed"] else self._precision)
         self._hold(self._keeper.restored(state, self.model))
-        self.saturated = state["saturated"]
+        self.saturated, self._next_eta = state["saturated"], positive("next_eta", state["next_eta"])

@@ -7,7 +7,6 @@ __all__ = ['ExactGram', 'negative_log_evidence', 'maximise_evidence']
 
 # %% ../../nbs/fromp/02_exact.ipynb #a7ab4155
 import math
-import warnings
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,6 +16,7 @@ from torch import Tensor, nn
 
 from ..core.batches import Inputs, count, map_tensors, slices, take
 from ..core.checks import require_memory
+from ..core.devices import as_float64
 from ..core.examples import Examples
 from ..core.likelihood import Likelihood, derivative
 from ..core.models import evaluate, trainable
@@ -78,24 +78,33 @@ def negative_log_evidence(logs: Tensor, spectrum: Tensor, loss: float, n_targets
 
 
 def maximise_evidence(
-    model: nn.Module, examples: Examples, likelihood: Likelihood, spectrum: Tensor, free_noise: bool, exact: bool
-) -> tuple[float, float]:
-    "The best δ, and the best gain if the noise is free; otherwise that stays 1."
-    norm, loss, n = sum(float(p.detach().double().square().sum()) for p in trainable(model).values()), 0.0, 0
+    model: nn.Module,
+    examples: Examples,
+    likelihood: Likelihood,
+    spectrum: Tensor,
+    prior: float | None,
+    free_noise: bool,
+) -> tuple[float, float, float]:
+    "The best δ unless a `prior` is given; the best gain, or 1; and the noise over the training error, or 1."
+    norm = sum(float(as_float64(p.detach()).square().sum()) for p in trainable(model).values())
+    spectrum, loss, n = as_float64(spectrum), 0.0, 0
     for x, y in examples.batches(256) if free_noise else []:
-        f = evaluate(model, x).double()
+        f = as_float64(evaluate(model, x))
         loss, n = loss + float(likelihood.losses(f, likelihood.targets(y, f)).sum()), n + f.numel()
-    if not (0 < norm < math.inf and 0 < spectrum.sum() < math.inf) or (free_noise and not 0 < loss < math.inf):
-        raise ValueError("the evidence has no peak if the weights, curvature or errors are all zero or not finite")
+    if prior is None and not (0 < norm < math.inf and 0 < spectrum.sum() < math.inf):
+        raise ValueError(
+            "the evidence has no peak if the weights or curvature are zero or not finite: state prior_precision"
+        )
+    if free_noise and not 0 < loss < math.inf:
+        raise ValueError(
+            "the evidence has no peak if the errors are zero or not finite: state likelihood=nl.Gaussian(noise)"
+        )
 
     def slope_too(logs: np.ndarray) -> tuple[float, np.ndarray]:
-        at, rest = torch.tensor(logs, device=spectrum.device), (spectrum.double(), loss, n, norm)
+        at, rest = torch.tensor(logs, device=spectrum.device), (spectrum, loss, n, norm)
         return float(negative_log_evidence(at, *rest)), derivative(negative_log_evidence, at, *rest).cpu().numpy()
 
-    start = np.log([1 / norm, n / (2 * loss) if free_noise else 1])
-    bounds = [(start[0] - 40, start[0] + 40), (start[1] - 40 * free_noise, start[1])]  # the fit alone bounds the gain
+    start, reach = np.log([prior or 1 / norm, n / (2 * loss) if free_noise else 1]), 0 if prior else 40
+    bounds = [(start[0] - reach, start[0] + reach), (start[1] - 40 * free_noise, start[1])]  # the fit bounds the gain
     best = scipy.optimize.minimize(slope_too, start, jac=True, bounds=bounds, options={"ftol": 1e-15, "gtol": 1e-9}).x
-    if not exact and (excess := math.exp((start[1] - best[1]) / 2)) > 3:
-        advice = 'the diagonal overstates the curvature. Use curvature="exact", or state the noise'
-        warnings.warn(f"the chosen noise is {excess:.0f} times the training error: {advice}", stacklevel=3)
-    return math.exp(best[0]), math.exp(best[1])
+    return prior or math.exp(best[0]), math.exp(best[1]), math.exp((start[1] - best[1]) / 2)

@@ -6,7 +6,6 @@
 __all__ = ['GROUP', 'whiten', 'functional_penalty', 'FROMP']
 
 # %% ../../nbs/fromp/03_regulariser.ipynb #e7d02e41
-import warnings
 from collections.abc import Sequence
 from typing import Any
 
@@ -24,6 +23,7 @@ from ..core.likelihood import Categorical, Likelihood
 from ..core.models import evaluate, trainable
 from ..core.optimisers import OptimizerFactory
 from ..core.seeds import derive_seed
+from ..core.settings import checked
 from ..memory.choosing import SELECTIONS, choose
 from ..memory.keeping import Memory, Remembering, recall, remember
 from ..tangent.curvature import MANY_OUTPUTS, gauss_newton_diagonal, pass_bytes, require_gradients
@@ -131,6 +131,7 @@ class FROMP(Remembering):
         seed: Of a random selection.
         likelihood: What the outputs mean: "categorical", "gaussian", "bernoulli" or a `Likelihood`.
         exact_up_to: The curvature is exact for up to this many active outputs, and estimated by sampling above.
+        batch_norm: Whether BatchNorm's running statistics are "held" after the first `end_task`, or go on "moving".
 
     Returns:
         A learner. Give it to `run`, or add its `penalty()` to the loss in a loop of your own.
@@ -146,7 +147,14 @@ class FROMP(Remembering):
     """
 
     _no_tokens = "FROMP keeps a kernel over all stored positions for each output, and a vocabulary has too many"
-    _setting_names = tuple("n_memory tau prior_precision jitter clip_norm select kernel seed exact_up_to".split())
+    n_memory: int = checked(whole_number)
+    tau: float = checked(positive, or_zero=True)
+    prior_precision: float = checked(positive)
+    jitter: float = checked(positive)
+    select: str = checked(one_of, choices=SELECTIONS)
+    kernel: str = checked(one_of, choices=("gp", "identity"))
+    seed: int = checked(whole_number, least=0)
+    exact_up_to: int = checked(whole_number, least=0)
     _state_names = ("_memory", "_tasks", "_curvature", "_prior", "jitter_used")
     _first_task_state = ("optimizer",)
 
@@ -164,13 +172,14 @@ class FROMP(Remembering):
         seed: int = 0,
         likelihood: str | Likelihood = "categorical",
         exact_up_to: int = MANY_OUTPUTS,
+        *,
+        batch_norm: str = "held",
     ) -> None:
-        super().__init__(model, optimizer, clip_norm, likelihood)
-        self.n_memory, self.tau = whole_number("n_memory", n_memory), positive("tau", tau, or_zero=True)
-        self.prior_precision, self.jitter = positive("prior_precision", prior_precision), positive("jitter", jitter)
-        self.select, self.kernel = one_of("select", select, SELECTIONS), one_of("kernel", kernel, ("gp", "identity"))
-        self.seed, self.jitter_used = whole_number("seed", seed, least=0), self.jitter
-        self.exact_up_to = whole_number("exact_up_to", exact_up_to, least=0)
+        super().__init__(model, optimizer, clip_norm, likelihood, batch_norm=batch_norm)
+        self.n_memory, self.select, self.seed = n_memory, select, seed
+        self.tau, self.prior_precision, self.kernel = tau, prior_precision, kernel
+        self.jitter, self.exact_up_to = jitter, exact_up_to
+        self.jitter_used = self.jitter
         self._tasks: list[dict[str, Any]] = []  # each one's number of points and active outputs
         self._memory, self._curvature, self._prior = Memory(), dict[str, Tensor](), dict[str, Any]()
 
@@ -224,6 +233,4 @@ class FROMP(Remembering):
                 prior["whiteners"][start : start + len(blocks), : len(y), : len(y)] = blocks
                 start, largest = start + len(blocks), max(largest, jitter)
             del kernels, blocks  # before the next task's are formed
-        if largest > max(self.jitter, self.jitter_used):
-            warnings.warn(f"a kernel needed a jitter of {largest:.0e} to factor; see .jitter_used", stacklevel=3)
         return changes | {"_curvature": curvature, "jitter_used": largest}

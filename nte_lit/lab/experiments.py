@@ -103,6 +103,7 @@ class Experiment:
     augment: str = "none"
     shuffle_classes: bool = False
     unmasked: bool = False
+    pinned: dict[str, Any] = field(default_factory=dict)  # a protocol's own defaults for the options
 
     def __post_init__(self) -> None:
         known = method_named(self.method).defaults
@@ -125,7 +126,8 @@ class Experiment:
     @property
     def key(self) -> str:
         "A folder name. Settings at their defaults are left out, so that a new one renames nothing."
-        changed = {k: v for k, v in asdict(self).items() if k != "name" and v != getattr(Experiment, k, None)}
+        settings = {k: v for k, v in asdict(self).items() if k not in ("name", "pinned")}
+        changed = {k: v for k, v in settings.items() if v != getattr(Experiment, k, None)}
         return f"{self.method}-{digest([], json.dumps(changed, sort_keys=True))[:10]}"
 
     def described(self, result: Result) -> Result:
@@ -195,7 +197,7 @@ def build(e: Experiment, root: str | None = None, device: str | None = None) -> 
         raise ValueError(f"the code of {e.method} has changed since this job was planned")
     likelihood.screen(y, f)
     with seeded(e.seed, f.device):
-        learner = method_named(e.method).build(model, e.options, e.seed, likelihood)
+        learner = method_named(e.method).build(model, e.pinned | e.options, e.seed, likelihood)
     require_learner(learner, e.schedule)
     return learner, tasks
 
@@ -218,7 +220,7 @@ def conduct(
     return e.described(run(learner, tasks, out=out, mode=mode, progress=progress, share=share, **settings))
 
 # %% ../../nbs/lab/02_experiments.ipynb #90de016f
-SHARED = {f.name for f in fields(Experiment)} - {"method", "options", "code"}
+SHARED = {f.name for f in fields(Experiment)} - {"method", "options", "code", "pinned"}
 
 
 def planned(text: str, settings: Mapping[str, Any], point: Mapping[str, Any] | None = None) -> Experiment:
@@ -260,7 +262,9 @@ def _explain(out: Path, stored: dict[str, Any], wanted: list[dict[str, Any]]) ->
     nearest = max(wanted, key=lambda e: sum(e.get(k) == v for k, v in stored.items()))
     unset = dict.fromkeys([*stored["options"], *nearest["options"]], "the default")
     there: dict[str, Any] = (
-        {key: getattr(Experiment, key, None) for key in nearest} | stored | {"name": nearest["name"]}
+        {key: getattr(Experiment, key, None) for key in nearest}
+        | stored
+        | {key: nearest[key] for key in ("name", "pinned")}
     )
     require_same(out, *(e | {"options": unset | e["options"]} for e in (there, nearest)))
 

@@ -16,6 +16,7 @@ from ..core.checks import one_of, whole_number
 from ..core.examples import Examples
 from ..core.likelihood import Likelihood, Tokens, default, setting
 from ..core.seeds import derive_seed
+from ..core.settings import checked
 from .choosing import SELECTIONS, choose
 from .keeping import Memory, Remembering, recall, remember, sample
 from .tokens import token_divergences
@@ -41,13 +42,16 @@ MEMORY_BATCH = default(128, for_tokens=1)
 class Rehearsing(Remembering):
     "A learner that keeps `n_memory` points of each task, and draws `memory_batch` of them for each step."
 
-    _setting_names: tuple[str, ...] = ("n_memory", "select", "memory_batch", "seed")
+    n_memory: int = checked(whole_number, least=0)
+    select: Any = checked(one_of, choices=SELECTIONS)
+    memory_batch: int = checked(whole_number)
+    seed: int = checked(whole_number, least=0)
     _state_names: tuple[str, ...] = ("_memory", "_n_tasks")
 
-    def _start_memory(self, n_memory: int, select: str, memory_batch: int, seed: int, least: int = 0) -> None:
-        self.n_memory, self.seed = whole_number("n_memory", n_memory, least), whole_number("seed", seed, least=0)
-        self.memory_batch = whole_number("memory_batch", setting(memory_batch, self.likelihood))
-        self.select, self._memory, self._n_tasks = one_of("select", select, SELECTIONS), Memory(), 0
+    def _start_memory(self, n_memory: int, select: str | None, memory_batch: int, seed: int) -> None:
+        self.n_memory, self.select, self.seed = n_memory, select, seed
+        self.memory_batch = setting(memory_batch, self.likelihood)
+        self._memory, self._n_tasks = Memory(), 0
 
     def penalty(self) -> Tensor:
         "The differentiable term that protects past tasks. Each call draws new points from the memory."
@@ -61,8 +65,11 @@ class Rehearsing(Remembering):
         return torch.cat(errors).mean() if errors else 0.0
 
     def _consolidated(self, examples: Examples, likelihood: Likelihood) -> dict[str, Any]:
+        return self._remembered(examples, likelihood, self.select)
+
+    def _remembered(self, examples: Examples, likelihood: Likelihood, select: str) -> dict[str, Any]:
         memory, seed = self._grown(likelihood), derive_seed(self.seed, self._n_tasks)
         if self.n_memory:
-            index = choose(self.model, examples, self.n_memory, self.select, likelihood, seed)
+            index = choose(self.model, examples, self.n_memory, select, likelihood, seed)
             memory = remember(memory, self.model, examples, index, likelihood, outputs=hasattr(self, "tau"))
         return {"_memory": memory, "_n_tasks": self._n_tasks + 1, "_announced": [], "_unannounced": False}

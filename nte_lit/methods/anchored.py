@@ -19,6 +19,7 @@ from ..core.examples import Examples
 from ..core.growth import Shapes, all_extended
 from ..core.likelihood import Likelihood
 from ..core.optimisers import OptimizerFactory
+from ..core.settings import checked
 from .adapters import adapted_layers, base_samples, merged_since, refuse_merged
 from ..tangent.curvature import MANY_OUTPUTS, mean_diagonal, require_gradients
 from ..tangent.watch import BackwardWatch
@@ -27,11 +28,12 @@ from ..tangent.watch import BackwardWatch
 class _Anchored(Descent):
     "The penalty that EWC and SI share."
 
+    strength: float = checked(positive, or_zero=True)
     _state_names: tuple[str, ...] = ("_importance", "_anchor", "_bases")
     _later_state = ("_bases",)
 
     def _start_anchor(self, strength: float) -> None:
-        self.strength = positive("strength", strength, or_zero=True)
+        self.strength = strength
         self._importance, self._anchor = dict[str, Tensor](), dict[str, Tensor]()
         self._bases: dict[str, Tensor] = {}  # show whether a LoRA adapter has been merged
 
@@ -61,19 +63,20 @@ class EWC(_Anchored):
         likelihood: What the outputs mean: "categorical", "gaussian", "bernoulli", "tokens", "next-token" or
             a `Likelihood`.
         exact_up_to: The curvature is exact for up to this many active outputs, and estimated by sampling above.
+        batch_norm: Whether BatchNorm's running statistics are "held" after the first `end_task`, or go on "moving".
 
     Returns:
         A learner. Give it to `run`, or add its `penalty()` to the loss in a loop of your own.
 
     Example:
         >>> tasks = nl.permuted(nl.load("digits"), 2)
-        >>> learner = nl.EWC(nl.mlp(64, [64], 10, seed=0), strength=10)
+        >>> learner = nl.EWC(nl.mlp(64, [64], 10, seed=0))
         >>> result = nl.run(learner, tasks, batch_size=32, progress=False)
         >>> result.average_accuracy > 0.85, result.forgetting < 0.1
         (True, True)
     """
 
-    _setting_names = ("strength", "exact_up_to")
+    exact_up_to: int = checked(whole_number, least=0)
     _first_task_state = ("optimizer",)
 
     def __init__(
@@ -83,10 +86,12 @@ class EWC(_Anchored):
         optimizer: OptimizerFactory | None = None,
         likelihood: str | Likelihood = "categorical",
         exact_up_to: int = MANY_OUTPUTS,
+        *,
+        batch_norm: str = "held",
     ) -> None:
-        super().__init__(model, optimizer, likelihood=likelihood)
+        super().__init__(model, optimizer, likelihood=likelihood, batch_norm=batch_norm)
         self._start_anchor(strength)
-        self.exact_up_to = whole_number("exact_up_to", exact_up_to, least=0)
+        self.exact_up_to = exact_up_to
 
     def _foresee(self, stream: Sequence[tuple[Examples, Likelihood]]) -> None:
         require_gradients(self.model, stream)
@@ -114,19 +119,21 @@ class SI(_Anchored):
         optimizer: A function from parameters to a torch optimiser, called for each task. The default is Adam at 0.001.
         likelihood: What the outputs mean: "categorical", "gaussian", "bernoulli", "tokens", "next-token" or
             a `Likelihood`.
+        batch_norm: Whether BatchNorm's running statistics are "held" after the first `end_task`, or go on "moving".
 
     Returns:
         A learner. Give it to `run`, or add its `penalty()` to the loss in a loop of your own.
 
     Example:
         >>> tasks = nl.permuted(nl.load("digits"), 2)
-        >>> learner = nl.SI(nl.mlp(64, [64], 10, seed=0), strength=0.3)
+        >>> learner = nl.SI(nl.mlp(64, [64], 10, seed=0))
         >>> result = nl.run(learner, tasks, batch_size=32, progress=False)
         >>> result.average_accuracy > 0.85, result.forgetting < 0.1
         (True, True)
     """
 
-    _setting_names, _reads_first = ("strength", "damping"), True
+    damping: float = checked(positive)
+    _reads_first = True
     _state_names = (*_Anchored._state_names, "_path")
     _machinery = [*Descent._machinery, "_watch", "_seen"]
     _watch: BackwardWatch | None = None  # on the user's own loop
@@ -142,10 +149,12 @@ class SI(_Anchored):
         damping: float = 0.1,
         optimizer: OptimizerFactory | None = None,
         likelihood: str | Likelihood = "categorical",
+        *,
+        batch_norm: str = "held",
     ) -> None:
-        super().__init__(model, optimizer, likelihood=likelihood)
+        super().__init__(model, optimizer, likelihood=likelihood, batch_norm=batch_norm)
         self._start_anchor(strength)
-        self.damping, self._path = positive("damping", damping), dict[str, Tensor]()
+        self.damping, self._path = damping, dict[str, Tensor]()
 
     def penalty(self) -> Tensor:
         penalty = super().penalty()

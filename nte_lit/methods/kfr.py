@@ -19,9 +19,12 @@ from ..core.growth import Shapes, other_changes
 from ..core.likelihood import Categorical, Likelihood, default, setting
 from ..core.models import precision_of, trainable
 from ..core.optimisers import OptimizerFactory
+from ..core.settings import checked
 from ..core.tables import Table
+from ..memory.choosing import SELECTIONS
 from ..memory.rehearsal import MEMORY_BATCH, Rehearsing, output_error, target_error
 from .adapters import adapted_layers
+from .new_classes import PastClasses, holding_every_output
 from .pull import Pull, ups_of
 from ..tangent.curvature import MANY_OUTPUTS, mean_diagonal, pass_bytes, require_gradients
 from ..tangent.kronecker import Curvature, kronecker_factors
@@ -34,6 +37,14 @@ class _EveryOutput(Categorical):
         return [(torch.full_like(f, f.shape[1] ** -0.5), torch.zeros_like(f))]
 
 # %% ../../nbs/methods/04_kfr.ipynb #b4cd8450
+def _has_plain_layers(model: nn.Module) -> bool:
+    "Whether it trains a linear layer or a convolution that is no adapter's, or may hide one."
+    adapters = {id(m) for layer in adapted_layers(model).values() for m in layer.modules()}
+    kinds = nn.Linear, nn.Conv1d, nn.Conv2d, nn.Conv3d, torch.jit.ScriptModule
+    layers = (m for m in model.modules() if isinstance(m, kinds) and id(m) not in adapters)
+    return any(p.requires_grad for layer in layers for p in layer.parameters())
+
+
 def _boundary_bytes(model: nn.Module, rank: int | None) -> int:
     "About what a boundary allocates: new and merged factors, the anchor, and one pass."
     adapters = {id(m) for layer in adapted_layers(model).values() for m in layer.modules()}
@@ -52,11 +63,13 @@ class KFR(Rehearsing):
 
     Args:
         model: The network, which is trained in place.
-        n_memory: How many points are kept of each task. 0 leaves only the pull.
+        n_memory: How many points are kept of each task. 0 leaves only the pull. The default is 200, and for tokens 0,
+            since the points would be your own text, in every checkpoint.
         tau: The weight of matching the stored outputs. For tokens the default is 1.
         strength: The weight of the pull. For tokens the default is 16. 0 leaves only the matching.
         curvature: "kronecker" factors for linear layers and convolutions, or a "diagonal" for every parameter.
-        select: How the points are chosen, as in `memorable_points`.
+        select: How the points are chosen, as in `memorable_points`. By default "sampled", or "random" once
+            one head meets new classes.
         memory_batch: How many points are matched in a step. For tokens the default is 1 sequence.
         optimizer: A function from parameters to a torch optimiser, called for each task. The default is Adam at 0.001.
         seed: Of the points that are kept and drawn.
@@ -66,8 +79,9 @@ class KFR(Rehearsing):
         rank: How many directions a factor keeps beside its diagonal. By default at most 64, but all of them in
             a factor of up to 128 rows, or of a plain linear layer that sees one row for each example.
         hold: What the pull keeps as it was on old inputs: the "predictions", or all of a classifier's "outputs".
-            Use "outputs" when one head meets new classes in each task.
-        replay: The weight of the stored points' loss on their own targets. It too is for new classes.
+            By default the second once one head meets new classes.
+        replay: The weight of the stored points' loss on their own targets. By default 1 for new classes, or else 0.
+        batch_norm: Whether BatchNorm's running statistics are "held" after the first `end_task`, or go on "moving".
 
     Returns:
         A learner. Give it to `run`, or add its `penalty()` to the loss in a loop of your own.
@@ -80,47 +94,45 @@ class KFR(Rehearsing):
         (True, True)
     """
 
-    _setting_names = (
-        *Rehearsing._setting_names,
-        "tau",
-        "strength",
-        "curvature",
-        "exact_up_to",
-        "rank",
-        "hold",
-        "replay",
-    )
-    _state_names = (*Rehearsing._state_names, *(f"_{part}" for part in vars(Pull())))
-    _later_state = ("_adapters", "_bases", "_reasons")
-    hold, replay = "predictions", 0.0  # for a learner that was pickled without them
+    select: str | None = checked(one_of, choices=SELECTIONS, or_none=True)
+    tau: float = checked(positive, or_zero=True)
+    strength: float = checked(positive, or_zero=True)
+    curvature: str = checked(one_of, choices=("kronecker", "diagonal"))
+    exact_up_to: int = checked(whole_number, least=0)
+    rank: int | None = checked(whole_number, or_none=True)
+    hold: str | None = checked(one_of, choices=("predictions", "outputs"), or_none=True)
+    replay: float | None = checked(positive, or_zero=True, or_none=True)
+    _state_names = (*Rehearsing._state_names, "_classes", *(f"_{part}" for part in vars(Pull())))
+    _later_state = ("_adapters", "_bases", "_reasons", "_classes")
     _first_task_state = ("optimizer",)
 
     def __init__(
         self,
         model: nn.Module,
-        n_memory: int = 200,
+        n_memory: int | None = None,
         tau: float = TAU,
         strength: float = STRENGTH,
         curvature: str = "kronecker",
-        select: str = "sampled",
+        select: str | None = None,
         memory_batch: int = MEMORY_BATCH,
         optimizer: OptimizerFactory | None = None,
         seed: int = 0,
         likelihood: str | Likelihood = "categorical",
         exact_up_to: int = MANY_OUTPUTS,
         rank: int | None = None,
-        hold: str = "predictions",
-        replay: float = 0.0,
+        hold: str | None = None,
+        replay: float | None = None,
+        *,
+        batch_norm: str = "held",
     ) -> None:
-        super().__init__(model, optimizer, likelihood=likelihood)
+        super().__init__(model, optimizer, likelihood=likelihood, batch_norm=batch_norm)
+        if n_memory is None:
+            n_memory = 0 if self.likelihood.per_token else 200
         self._start_memory(n_memory, select, memory_batch, seed)
-        self.tau = positive("tau", setting(tau, self.likelihood), or_zero=True)
-        self.strength = positive("strength", setting(strength, self.likelihood), or_zero=True)
-        self.curvature = one_of("curvature", curvature, ("kronecker", "diagonal"))
-        self.exact_up_to = whole_number("exact_up_to", exact_up_to, least=0)
-        self.rank = None if rank is None else whole_number("rank", rank)
-        self.hold = one_of("hold", hold, ("predictions", "outputs"))
-        self.replay = positive("replay", replay, or_zero=True)
+        self.tau, self.strength = setting(tau, self.likelihood), setting(strength, self.likelihood)
+        self.curvature, self.exact_up_to, self.rank = curvature, exact_up_to, rank
+        self.hold, self.replay = hold, replay
+        self._classes = vars(PastClasses())
         if hold == "outputs" and not isinstance(self.likelihood, Categorical):
             raise ValueError(
                 f'hold="outputs" is for one class an example, and this likelihood is {self.likelihood.name}'
@@ -141,27 +153,42 @@ class KFR(Rehearsing):
         if self.strength:
             require_gradients(self.model, stream)
 
-    def _penalty(self) -> Tensor:
-        def both(*points: Any) -> Tensor:
-            return self.tau * output_error(*points) + self.replay * target_error(*points)
+    def _holds_outputs(self, new_classes: bool) -> bool:
+        return new_classes if self.hold is None else self.hold == "outputs"
 
-        errors = self._rehearse(both, draw=0) if self.replay else self.tau * self._rehearse(output_error, draw=0)
+    def _pull(self, new_classes: bool) -> Pull:
+        past, pull = PastClasses(**self._classes), Pull.of(vars(self))
+        noticed_late = new_classes and not past.new and self.hold is None
+        return holding_every_output(pull, past.head) if noticed_late else pull
+
+    def _penalty(self) -> Tensor:
+        new_classes = PastClasses(**self._classes).meet_new(self._announced)
+        replay = float(new_classes) if self.replay is None else self.replay
+
+        def both(*points: Any) -> Tensor:
+            return self.tau * output_error(*points) + replay * target_error(*points)
+
+        errors = self._rehearse(both, draw=0) if replay else self.tau * self._rehearse(output_error, draw=0)
         matching = super()._penalty() + errors
-        return matching + self.strength * Pull.of(vars(self)).value(self.model, self._parameters)
+        return matching + self.strength * self._pull(new_classes).value(self.model, self._parameters)
 
     def _consolidated(self, examples: Examples, likelihood: Likelihood) -> dict[str, Any]:
-        changes = super()._consolidated(examples, likelihood)
+        past = PastClasses(**self._classes)
+        if isinstance(likelihood, Categorical):
+            past = past.after(self.model, examples, likelihood)
+        changes = self._remembered(examples, likelihood, self.select or ("random" if past.new else "sampled"))
+        changes["_classes"] = vars(past)
         if not self.strength:
             return changes
-        return changes | Pull.of(vars(self)).after(self.model, self._curvature(examples, likelihood)).as_state()
+        curvature = self._curvature(examples, _EveryOutput() if self._holds_outputs(past.new) else likelihood)
+        return changes | self._pull(past.new).after(self.model, curvature).as_state()
 
     def _curvature(self, examples: Examples, likelihood: Likelihood) -> Curvature:
-        likelihood = _EveryOutput() if self.hold == "outputs" else likelihood
         if self.curvature == "diagonal":
             diagonal = mean_diagonal(self.model, examples, likelihood, self.exact_up_to)
             return Curvature([], diagonal, dict.fromkeys(diagonal, 'curvature="diagonal"'))
         found = kronecker_factors(self.model, examples, likelihood, self.exact_up_to, self.rank, ups_of(self.model))
-        if not found.layers:
+        if not found.layers and _has_plain_layers(self.model):
             lack = "KFR found no linear layer or convolution to factor (TorchScript and checkpointing hide them)"
             warnings.warn(f'{lack}, so its pull is diagonal; curvature="diagonal" asks for that', stacklevel=4)
         return found
@@ -170,5 +197,8 @@ class KFR(Rehearsing):
         return Pull.of(state).holds_merged(other_changes(before, now, self.likelihood))
 
     def _carried(self, state: dict[str, Any], before: Shapes) -> dict[str, Any]:
-        pull = Pull.of(state).grown(self._parameters, hold_new=self.hold == "outputs")
-        return super()._carried(state, before) | pull.as_state()
+        past = PastClasses(**state.get("_classes", {}))
+        pull = Pull.of(state).grown(self._parameters, hold_new=self._holds_outputs(past.new))
+        if before.get(past.head) != self._shapes.get(past.head):
+            past = past.grown()
+        return super()._carried(state, before) | pull.as_state() | {"_classes": vars(past)}

@@ -13,14 +13,15 @@ import torch
 from torch import nn
 
 from ..core.batches import Classes
-from ..core.checks import positive
+from ..core.checks import positive, yes_or_no
 from ..core.descent import Descent
 from ..core.likelihood import Likelihood
 from ..core.optimisers import DEFAULT_OPTIMIZER
+from ..core.settings import checked
 
 # %% ../../nbs/methods/00_plain.ipynb #9e583909
 class _Plain(Descent):
-    reset: bool
+    reset: bool = checked(yes_or_no)
 
     def end_task(self, data: Any, classes: Classes = None) -> None:
         if self.reset:
@@ -56,7 +57,7 @@ class SGD(_Plain):
         True
     """
 
-    _setting_names = ("reset",)
+    _setting_names = ()  # the optimiser reports the others
     _first_task_state = ("optimizer",)
 
     def __init__(
@@ -68,8 +69,8 @@ class SGD(_Plain):
         likelihood: str | Likelihood = "categorical",
     ) -> None:
         optimizer = partial(torch.optim.SGD, lr=positive("lr", lr), momentum=_decay("momentum", momentum))
-        super().__init__(model, optimizer, likelihood=likelihood)
-        self.reset = bool(reset)
+        super().__init__(model, optimizer, likelihood=likelihood, batch_norm="moving")
+        self.reset = reset
 
 # %% ../../nbs/methods/00_plain.ipynb #76ee2d40
 class Adam(_Plain):
@@ -94,7 +95,7 @@ class Adam(_Plain):
         True
     """
 
-    _setting_names = ("reset",)
+    _setting_names = ()  # the optimiser reports the others
     _first_task_state = ("optimizer",)
 
     def __init__(
@@ -106,5 +107,5 @@ class Adam(_Plain):
         likelihood: str | Likelihood = "categorical",
     ) -> None:
         optimizer = partial(DEFAULT_OPTIMIZER, lr=positive("lr", lr), betas=(0.9, _decay("beta2", beta2)))
-        super().__init__(model, optimizer, likelihood=likelihood)
-        self.reset = bool(reset)
+        super().__init__(model, optimizer, likelihood=likelihood, batch_norm="moving")
+        self.reset = reset

@@ -8,9 +8,10 @@ __all__ = ['Replay', 'DERpp']
 # %% ../../nbs/methods/02_replay.ipynb #32994d6e
 from torch import Tensor, nn
 
-from ..core.checks import positive
+from ..core.checks import positive, whole_number
 from ..core.likelihood import Likelihood
 from ..core.optimisers import OptimizerFactory
+from ..core.settings import checked
 from ..memory.rehearsal import MEMORY_BATCH, Rehearsing, output_error, target_error
 
 # %% ../../nbs/methods/02_replay.ipynb #fa9a7774
@@ -26,6 +27,7 @@ class Replay(Rehearsing):
         seed: Of the points that are kept and drawn.
         likelihood: What the outputs mean: "categorical", "gaussian", "bernoulli", "tokens", "next-token" or
             a `Likelihood`.
+        batch_norm: Whether BatchNorm's running statistics are "held" after the first `end_task`, or go on "moving".
 
     Returns:
         A learner. Give it to `run`, or add its `penalty()` to the loss in a loop of your own.
@@ -38,7 +40,8 @@ class Replay(Rehearsing):
         (True, True)
     """
 
-    _setting_names = (*Rehearsing._setting_names, "strength")
+    n_memory: int = checked(whole_number)
+    strength: float = checked(positive, or_zero=True)
     _first_task_state = ("optimizer",)
 
     def __init__(
@@ -50,10 +53,12 @@ class Replay(Rehearsing):
         optimizer: OptimizerFactory | None = None,
         seed: int = 0,
         likelihood: str | Likelihood = "categorical",
+        *,
+        batch_norm: str = "held",
     ) -> None:
-        super().__init__(model, optimizer, likelihood=likelihood)
-        self._start_memory(n_memory, "random", memory_batch, seed, least=1)
-        self.strength = positive("strength", strength, or_zero=True)
+        super().__init__(model, optimizer, likelihood=likelihood, batch_norm=batch_norm)
+        self._start_memory(n_memory, "random", memory_batch, seed)
+        self.strength = strength
 
     def _penalty(self) -> Tensor:
         return super()._penalty() + self.strength * self._rehearse(target_error, draw=0)
@@ -72,19 +77,20 @@ class DERpp(Replay):
         seed: Of the points that are kept and drawn.
         likelihood: What the outputs mean: "categorical", "gaussian", "bernoulli", "tokens", "next-token" or
             a `Likelihood`.
+        batch_norm: Whether BatchNorm's running statistics are "held" after the first `end_task`, or go on "moving".
 
     Returns:
         A learner. Give it to `run`, or add its `penalty()` to the loss in a loop of your own.
 
     Example:
         >>> tasks = nl.permuted(nl.load("digits"), 2)
-        >>> learner = nl.DERpp(nl.mlp(64, [64], 10, seed=0), n_memory=100, tau=0.1)
+        >>> learner = nl.DERpp(nl.mlp(64, [64], 10, seed=0), n_memory=100)
         >>> result = nl.run(learner, tasks, batch_size=32, progress=False)
         >>> result.average_accuracy > 0.85, result.forgetting < 0.1
         (True, True)
     """
 
-    _setting_names = (*Replay._setting_names, "tau")
+    tau: float = checked(positive, or_zero=True)
     _first_task_state = ("optimizer",)
 
     def __init__(
@@ -97,9 +103,11 @@ class DERpp(Replay):
         optimizer: OptimizerFactory | None = None,
         seed: int = 0,
         likelihood: str | Likelihood = "categorical",
+        *,
+        batch_norm: str = "held",
     ) -> None:
-        super().__init__(model, n_memory, strength, memory_batch, optimizer, seed, likelihood)
-        self.tau = positive("tau", tau, or_zero=True)
+        super().__init__(model, n_memory, strength, memory_batch, optimizer, seed, likelihood, batch_norm=batch_norm)
+        self.tau = tau
 
     def _penalty(self) -> Tensor:
         return super()._penalty() + self.tau * self._rehearse(output_error, draw=1)

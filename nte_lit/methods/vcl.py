@@ -17,7 +17,7 @@ import torch
 from torch import Tensor, nn
 
 from ..core.batches import Classes, Inputs, take
-from ..core.checks import one_of, positive, whole_number
+from ..core.checks import one_of, positive, whole_number, yes_or_no
 from ..core.commits import transaction
 from ..core.examples import Examples, View, as_examples
 from ..core.growth import Shapes, all_extended, extended
@@ -25,6 +25,7 @@ from ..core.likelihood import Likelihood, as_classes
 from ..core.models import evaluate, infer, precision_of, trainable
 from ..core.optimisers import OptimizerFactory
 from ..core.seeds import derive_seed
+from ..core.settings import checked
 from ..core.snapshots import borrowed, duplicate, snapshot
 from ..memory.choosing import choose, k_centers
 from ..memory.keeping import Memory, remember
@@ -70,7 +71,7 @@ class VCL(Rehearsing):
     Args:
         model: The network. Its weights are the means of the Gaussians.
         n_memory: How many points of each task join the coreset, the memory that refines the predictions.
-        strength: The weight of the KL term. 1 is the variational bound itself.
+        strength: The weight of the KL term. 1 is the variational bound itself, under which a network learns little.
         initial_std: Every weight's first standard deviation.
         coreset_steps: How many steps of fine-tuning on the coreset come before predicting.
         n_samples: How many draws of the weights a prediction averages.
@@ -84,26 +85,34 @@ class VCL(Rehearsing):
         coreset: How its points are chosen: at "random" within each class, or spread over the inputs by "k-center".
         heads: "separate" starts new outputs afresh, and fine-tunes for each set of active outputs. "shared" does not.
         warm_steps: How many of the first steps fit the means alone, without noise or the KL term.
+        batch_norm: Whether BatchNorm's running statistics are "held" after the first `end_task`, or go on "moving".
 
     Returns:
         A learner. Give it to `run`, and predict with its `predict`, since the model holds only the means.
 
     Example:
         >>> tasks = nl.permuted(nl.load("digits"), 2)
-        >>> learner = nl.VCL(nl.mlp(64, [64], 10, seed=0), strength=0.01)
+        >>> learner = nl.VCL(nl.mlp(64, [64], 10, seed=0))
         >>> result = nl.run(learner, tasks, batch_size=32, progress=False)
         >>> result.average_accuracy > 0.85, result.forgetting < 0.1
         (True, True)
     """
 
     _no_tokens = "VCL's coreset and its averaging over sampled networks are built for one label an example"
-    _setting_names = (*Rehearsing._setting_names, "strength", "initial_std", "coreset_steps", "n_samples")
-    _setting_names += ("sampling", "train_samples", "hold_out", "coreset", "heads", "warm_steps")
+    strength: float = checked(positive)
+    initial_std: float = checked(positive)
+    coreset_steps: int = checked(whole_number, least=0)
+    n_samples: int = checked(whole_number)
+    sampling: str = checked(one_of, choices=("weights", "activations"))
+    train_samples: int = checked(whole_number)
+    hold_out: bool = checked(yes_or_no)
+    coreset: str = checked(one_of, choices=("random", "k-center"))
+    heads: str = checked(one_of, choices=("shared", "separate"))
+    warm_steps: int = checked(whole_number, least=0)
+    joint_boundaries = False
     _state_names = (*Rehearsing._state_names, "_log_std", "_prior", "_tuned", "_task_size", "_heads", "_indices")
     _later_state = ("_heads", "_indices")
     _holds_out = True  # so `run` trains on `training_set`
-    # For a learner that was pickled without them:
-    sampling, train_samples, hold_out, coreset, heads, warm_steps = "weights", 1, False, "random", "shared", 0
     _heads: dict[str, WeightBelief] = {}  # as tuned for each set of active outputs
     _indices: dict[str, Tensor] = {}  # of the present task's held-out "coreset", and of the "outputs" met so far
 
@@ -111,7 +120,7 @@ class VCL(Rehearsing):
         self,
         model: nn.Module,
         n_memory: int = 200,
-        strength: float = 1.0,
+        strength: float = 0.01,
         initial_std: float = 0.01,
         coreset_steps: int = 100,
         n_samples: int = 10,
@@ -125,18 +134,16 @@ class VCL(Rehearsing):
         coreset: str = "random",
         heads: str = "shared",
         warm_steps: int = 0,
+        *,
+        batch_norm: str = "held",
     ) -> None:
-        self.sampling, self.hold_out = one_of("sampling", sampling, ("weights", "activations")), bool(hold_out)
-        self.coreset = one_of("coreset", coreset, ("random", "k-center"))
-        self.heads = one_of("heads", heads, ("shared", "separate"))
-        self.train_samples = whole_number("train_samples", train_samples)
-        self.warm_steps = whole_number("warm_steps", warm_steps, least=0)
-        self.strength, self.initial_std = positive("strength", strength), positive("initial_std", initial_std)
-        self.coreset_steps = whole_number("coreset_steps", coreset_steps, least=0)
-        self.n_samples, start = whole_number("n_samples", n_samples), math.log(initial_std)
+        self.strength, self.initial_std, self.n_samples = strength, initial_std, n_samples
+        self.sampling, self.train_samples, self.warm_steps = sampling, train_samples, warm_steps
+        self.coreset, self.coreset_steps, self.hold_out, self.heads = coreset, coreset_steps, hold_out, heads
+        start = math.log(initial_std)
         self._log_std = {n: p.new_full(p.shape, start, dtype=precision_of([p])) for n, p in trainable(model).items()}
         self._prior, self._tuned, self._task_size = WeightBelief(), WeightBelief(), 0
-        super().__init__(model, optimizer, likelihood=likelihood)
+        super().__init__(model, optimizer, likelihood=likelihood, batch_norm=batch_norm)
         self._start_memory(n_memory, "random", memory_batch, seed)
 
     def begin_task(self, data: Any, classes: Classes = None) -> None:

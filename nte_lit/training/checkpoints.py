@@ -9,7 +9,7 @@ __all__ = ['LATER_SETTINGS', 'tasks_digest', 'samplers_digest', 'model_digest', 
 # %% ../../nbs/training/02_checkpoints.ipynb #9a904439
 import json
 import warnings
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -19,8 +19,10 @@ from torch import Tensor, nn
 
 from ..core import storage
 from ..core.batches import map_tensors
+from ..core.checks import readable
 from ..core.examples import Examples, Sampled, View
 from ..core.likelihood import CATEGORICAL
+from ..core.migrations import current_checkpoint
 from ..core.models import checksums
 from ..core.seeds import seeded
 from ..core.storage import digest
@@ -98,21 +100,32 @@ class Folder:
         self.path, self.model, self.file = path, model, path / "checkpoint.safetensors"
         self.identity = json.loads(json.dumps(identity | {"model": model_digest(model)}))
         self.start, self._sums, self._digest = digest(model.state_dict()), list[int](), ""
+        self.inherited: dict[str, Any] = {}
 
-    def read(self) -> dict[str, Any] | None:
-        "The checkpoint, if there is one. Its model has frozen weights only if this model needs them."
+    def read(self, unstated: Collection[str] = ()) -> dict[str, Any] | None:
+        """The checkpoint, if there is one. Its model has frozen weights only if this model needs them.
+
+        Those of the learner's `unstated` settings that it inherited from an older format join the identity.
+        """
         if not self.file.exists():
             if (self.path / "results.json").exists():
                 raise ValueError(f"{self.path} holds results without their checkpoint; choose another folder")
             return None
-        saved = storage.restore(self.file, "checkpoint")
-        unstated = {"likelihood": repr(CATEGORICAL.settings), **dict.fromkeys(LATER_SETTINGS)}
-        require_same(self.path, unstated | saved["settings"], self.identity)
+        with readable(self.file):
+            saved = current_checkpoint(storage.restore(self.file, "checkpoint"))
+            stored, own = saved["settings"]["learner"], self.identity["learner"]
+            self.inherited = {name: stored[name] for name in saved["inherited"] if name in unstated and name in own}
+        own.update(self.inherited)
+        implied = {"likelihood": repr(CATEGORICAL.settings), **dict.fromkeys(LATER_SETTINGS)}
+        require_same(self.path, implied | saved["settings"], self.identity)
         if saved.get("frozen") not in (None, self._frozen()):
             if not (file := self.path / f"frozen-{saved['frozen']}.safetensors").exists():
                 raise ValueError(f"the run has other frozen weights than this model, and {file} is gone")
             saved["model"] |= storage.restore(file, "frozen weights")
         if self.start not in (saved["start"], digest(self.model.state_dict() | saved["model"])):
+            if (self.path / "results.json").exists():
+                problem = f"{self.path} holds a finished run that began from other weights than this model's"
+                raise ValueError(f"{problem}. Choose another folder, or seed the model as that run did")
             message = f"continuing the run in {self.path}, whose weights replace this model's; it began from other ones"
             warnings.warn(message, stacklevel=3)
         self.start = saved["start"]
@@ -122,7 +135,7 @@ class Folder:
         file = self.path / f"frozen-{(frozen := self._frozen())}.safetensors"
         if frozen and not file.exists():
             storage.save(file, "frozen weights", state_of(self.model, frozen=True))
-        header = {"settings": self.identity, "start": self.start, "frozen": frozen}
+        header = {"settings": self.identity, "inherited": list(self.inherited), "start": self.start, "frozen": frozen}
         storage.save(self.file, "checkpoint", header | content)
         for outdated in set(self.path.glob(f"frozen-{'[0-9a-f]' * 16}.safetensors")) - {file}:
             outdated.unlink()

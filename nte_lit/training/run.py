@@ -10,6 +10,7 @@ import itertools
 import math
 import re
 import time
+import warnings
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, nullcontext
 from pathlib import Path
@@ -28,6 +29,7 @@ from ..core.likelihood import Tokens
 from ..core.models import trainable
 from ..core.seeds import derive_seed, generator, seeded, shuffled
 from ..core.sequences import passes
+from ..core.settings import SettingsChanged, unstated
 from ..data.tasks import Task, as_tasks
 from ..ensemble.laziness import laziness
 from ..tangent.watch import LargestGradient
@@ -123,7 +125,9 @@ class _Loop:
         return {"model": state_of(self.model), "learner": self.learner.state_dict()}
 
     def load(self, state: dict[str, Any]) -> None:
-        self.learner.load_state_dict(state["learner"])
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", SettingsChanged)  # only the run's own steps can have changed them
+            self.learner.load_state_dict(state["learner"])
         self.model.load_state_dict(state["model"], strict=False)
 
     def advance(self, bar: tqdm) -> None:
@@ -210,7 +214,8 @@ def _finish(loop: _Loop, folder: Folder | None, share: str | Path | None, progre
     if share is not None and loop.mode != "joint" and not settings["track_laziness"] and starts_plainly(loop.learner):
         alike = [loop.epochs[0], *(settings[key] for key in ("batch_size", "seed", "schedule"))]
         shared = SharedTask(Path(share).expanduser(), loop.learner, loop.tasks[0], alike)
-    if saved := folder and folder.read():
+    if folder and (saved := folder.read(unstated(loop.learner) if isinstance(loop.learner, Learner) else ())):
+        settings["learner"] |= folder.inherited
         loop.load(saved)
         loop.done, loop.record, loop.initial = saved["done"], saved["record"], saved["initial"]
     chief, past = _place(loop.learner)[0] == 0, sum(loop.steps[: loop.done])
@@ -283,6 +288,8 @@ def run(
         folder = Folder(Path(out), loop.model, identity)
     if folder is None or not folder.file.exists():  # a run that resumes has passed this, and holds other weights
         require_runnable(learner, loop.tasks, mode, track_laziness)
+    if folder:
+        learner.state_dict()  # a state that cannot be saved is refused before the first epoch
     writer = folder if _place(learner)[0] == 0 else None
     with storage.exclusive(writer.path) if writer else nullcontext():
         _finish(loop, folder, share, progress)

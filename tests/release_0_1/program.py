@@ -1,20 +1,16 @@
 """A user's program, written against release 0.1 (commit 66a030a).
 
-That release ran this file once, to write `pinned.json` and the checkpoints beside it. They are never regenerated.
+That release wrote the checkpoints beside it, each in the middle of the second task, and in `pinned.json` where they led.
+They are never regenerated.
 """
 
-import inspect
-import json
 import math
-import shutil
-import tempfile
 from pathlib import Path
 
 import torch
 from torch import nn
 
 import nte_lit as nl
-from nte_lit.lab.cli import make_parser
 
 HERE = Path(__file__).parent
 
@@ -100,79 +96,5 @@ def finish(learner, stream="one head", **options):
     return nl.run(learner, tasks, 2, 5, progress=False, **options)
 
 
-def trained(name, stream, dtype=torch.float64):
-    learner = LEARNERS[name](network(STREAMS[stream][0], dtype=dtype))
-    result = finish(learner, stream)
-    return [*learner.predict(X[:2]).flatten().tolist(), *result.losses, result.average_accuracy, result.forgetting]
-
-
-def analysed(n_outputs, dtype=torch.float64):
-    model, seed = network(n_outputs, dtype=dtype), network(n_outputs, 0.01, dtype).state_dict()
-    ensemble, gp, x = nl.TangentEnsemble(model, seed), nl.to_gp(model, (X, Y), 0.5), X[:2].to(dtype)
-    report = nl.laziness(model, seed, X, Y)
-    found = [ensemble.predict(x), ensemble.variance(x), ensemble.expert_probs(x, [0, -1]), ensemble.prune(0.5)(x)]
-    found += [gp(x).mean, gp(x).covariance_matrix, gp.logits(x).variance, nl.linearize(model)(x)]
-    found += [nl.scale_output(model, 2)(x), nl.TangentKernel(model, 1)(x).to_dense()]
-    found += [nl.memorable_points(model, (X, Y), 4, select) for select in ("memorable", "least", "random", "sampled")]
-    scalars = [ensemble.lipschitz(x), ensemble.entropy, *list(vars(report).values())[:4]]
-    return [value for tensor in found for value in tensor.flatten().tolist()] + scalars
-
-
-def parameters_of(function):
-    return [[p.name, p.kind.name, repr(p.default)] for p in inspect.signature(function).parameters.values()]
-
-
-def surface(name):
-    """A public name's module, parameters and members."""
-    value = getattr(nl, name)
-    members = {}
-    for owner in getattr(value, "__mro__", ()):
-        for key in (key for key in vars(owner) if owner.__module__.startswith("nte_lit") and key[0] != "_"):
-            members[key] = parameters_of(member) if inspect.isroutine(member := getattr(value, key)) else None
-    return {"module": value.__module__, "parameters": parameters_of(value), "members": members}
-
-
-def flags():
-    commands = make_parser()._subparsers._group_actions[0].choices
-    return {
-        f"{name} {flag}": [type(action).__name__, getattr(action.type, "__name__", None), repr(action.default)]
-        for name, command in commands.items()
-        for action in command._actions
-        for flag in action.option_strings or [action.dest]
-    }
-
-
-def write_checkpoint(name, mode="continual"):
-    """Stop in the middle of the second task."""
-    learner = LEARNERS[name](network())
-    step, calls = learner.step, iter(range(9))
-    learner.step = lambda *batch: (next(calls), step(*batch))[1]
-    with tempfile.TemporaryDirectory() as folder:
-        try:
-            finish(learner, out=folder, mode=mode)
-        except StopIteration:
-            shutil.copy(Path(folder, "checkpoint.safetensors"), checkpoint(name, mode))
-
-
 def checkpoint(name, mode="continual"):
     return HERE / f"{name.replace(', ', '-')}-{mode}.safetensors"
-
-
-if __name__ == "__main__":
-    pinned = {
-        "names": {name: surface(name) for name in nl.__all__},
-        "flags": flags(),
-        "settings": {name: make(network()).settings for name, make in LEARNERS.items()},
-        "trained": {
-            f"{name}: {stream}": trained(name, stream)
-            for name in LEARNERS
-            for stream in STREAMS
-            if name not in ("signs", "bare") or stream == "one head"
-        },
-        "analysed": {n: analysed(n) for n in (1, 3)},
-        "separate": finish(LEARNERS["adam"](network()), mode="separate").losses,
-    }
-    (HERE / "pinned.json").write_text(json.dumps(pinned) + "\n")
-    for name in RESUMED:
-        write_checkpoint(name)
-    write_checkpoint("adam", "separate")
