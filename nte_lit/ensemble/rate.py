@@ -22,7 +22,7 @@ def recovered(eta: float) -> float:
     return min(AUTHORS_ETA, eta * RECOVERY)
 
 # %% ../../nbs/ensemble/18_rate.ipynb #41ebfdef
-SHARE = 0.25
+SHARE = 0.5
 
 
 def room_for(loss: Tensor, n: int, eta: float, likelihood: Likelihood) -> Tensor:

@@ -107,6 +107,7 @@ METHOD_OPTIONS: dict[str, Option] = {
     "coreset": (str, "random or k-center", "k-center"),
     "heads": (str, "shared, or separate to start and fine-tune each task's outputs apart", "separate"),
     "warm_steps": (int, "first steps that fit the means alone", "1000"),
+    "batch_norm": (str, "its running statistics after the first task: held or moving", "moving"),
     "lr": (float, "the learning rate", "1e-4"),
     "momentum": (float, "of SGD", "0.9"),
     "beta2": (float, "the decay of Adam's second moment", "0.99"),

@@ -20,6 +20,7 @@ from ..core.growth import Shapes
 from ..core.likelihood import Categorical, Likelihood, Tokens, as_classes
 from ..core.models import evaluate, in_eval, outputs_of, to_model
 from ..core.seeds import generator, shuffled
+from .columns import only_read
 from .tokens import token_groups
 
 # %% ../../nbs/memory/01_keeping.ipynb #3c712b8e
@@ -38,7 +39,7 @@ def remember(
     if isinstance(likelihood, Tokens):
         return [*memory, *map_tensors(_as_stored, [*token_groups(model, View(examples, index), likelihood, outputs)])]
     x, y = examples.take(index)
-    x = map_tensors(_as_stored, to_model(x, model))
+    x = map_tensors(_as_stored, only_read(model, to_model(x, model)))
     f = likelihood.read(torch.cat([evaluate(model, take(x, rows)) for rows in slices(len(y), 256)]))
     mask = torch.zeros_like(f, dtype=torch.bool)
     mask[:, likelihood.active(f)] = True
