@@ -21,10 +21,11 @@ from tqdm import tqdm
 from ..core import storage
 from ..core.checks import require_memory
 from .arrays import Raw, few
-from .backbones import Backbone
+from .backbones import Backbone, require_finite
 from .folders import ImageFiles
 from .load import TABLES
 from .sources import read_texts
+from .windows import MOST_TOKENS
 
 # %% ../../nbs/data/14_features.ipynb #225f3a32
 BLOCK, BATCH = 500, 32
@@ -32,7 +33,8 @@ BLOCK, BATCH = 500, 32
 
 def block_file(backbone: Backbone, block: Any, root: str | Path | None) -> Path:
     shape = getattr(block, "shape", ())[1:] if backbone.reads == "rows" else ()  # a row's identity leaves it out
-    hasher = hashlib.sha256(f"{backbone.digest} {shape}".encode())
+    reading = f"up to {MOST_TOKENS} tokens" if backbone.reads == "texts" else shape
+    hasher = hashlib.sha256(f"{backbone.digest} {reading}".encode())
     for item in block:
         hasher.update(hashlib.sha256(backbone.identity_of(item)).digest())
     return Path(root or "~/.cache/nte_lit", "features", f"{hasher.hexdigest()[:32]}.safetensors").expanduser()
@@ -50,11 +52,13 @@ def _block_features(backbone: Backbone, block: Any, file: Path) -> Tensor:
 
 def cached_features(backbone: Backbone, x: Any, root: str | Path | None) -> Tensor:
     "A row for each input."
+    backbone.require_unchanged()
     inputs, parts = backbone.inputs(x), list[Tensor]()
     with tqdm(total=len(inputs), unit=" inputs", delay=10, leave=False) as bar:
         for start in range(0, len(inputs), BLOCK):
             block = inputs[start : start + BLOCK]
-            parts.append(_block_features(backbone, block, block_file(backbone, block, root)))
+            features = _block_features(backbone, block, block_file(backbone, block, root))
+            parts.append(require_finite(features, start))
             require_memory(2 * len(inputs) * parts[0][0].nbytes, f"{len(inputs):,} rows of features", "Use fewer.")
             bar.update(len(block))
     return torch.cat(parts)
@@ -79,7 +83,9 @@ def read_text_data(source: Any, label: Any, features: Any, header: bool | None, 
     given = {role: None if key is None else str(np.ravel(key).item()) for role, key in keys.items()}
     train, *test = found = [read_texts(table, given, header, encoding) for table in _text_tables(source)]
     sets = [(part.inputs, np.array(part.labels)) for part in (train, *test)]
-    return Raw(sets[0], sets[1] if test else None, doubts=[doubt for part in found for doubt in part.doubts])
+    doubts = [doubt for part in found for doubt in part.doubts]
+    notes = [note for part in found for note in part.notes]
+    return Raw(sets[0], sets[1] if test else None, doubts=doubts, notes=notes)
 
 
 def as_features(raw: Raw, backbone: Backbone, root: str | Path | None) -> Raw:
