@@ -77,7 +77,7 @@ website:
               - memory/00_choosing.ipynb
               - fromp/03_regulariser.ipynb
           - section: A classifier on a backbone
-            contents: [ensemble/15_classifier.ipynb, ensemble/10_ridge.ipynb]
+            contents: [ensemble/15_classifier.ipynb, ensemble/10_ridge.ipynb, ensemble/19_scores.ipynb]
           - section: Other methods
             contents: methods/*.ipynb
           - section: Data
@@ -103,6 +103,7 @@ website:
               - ensemble/12_tally.ipynb
               - ensemble/13_learned.ipynb
               - ensemble/14_exports.ipynb
+              - ensemble/18_old_classifiers.ipynb
               - ensemble/16_growth.ipynb
               - memory/01_keeping.ipynb
               - memory/02_rehearsal.ipynb

@@ -8,6 +8,7 @@ __all__ = ['ExpertClassifier']
 # %% ../../nbs/ensemble/15_classifier.ipynb #4be41a64
 import copy
 import os
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -16,28 +17,36 @@ import numpy as np
 import torch
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import NotFittedError
-from torch import nn
+from torch import Tensor, nn
 
+from ..core.checks import one_of
 from ..core.models import default_device
+from ..core.threads import lock_of
 from ..data.backbones import Backbone
 from ..data.pretrained import as_backbone
-from . import exports, workers
+from . import exports, learned, workers
 from .labels import label_array
-from .learned import Learned, Reader, Start, over_workers, together
+from .learned import Learned, Reader, Start
+from .scores import PRIORS
 
 # %% ../../nbs/ensemble/15_classifier.ipynb #036806f2
 class ExpertClassifier(ClassifierMixin, BaseEstimator):
     """Learns classes in any order on a frozen backbone, and can merge or forget examples exactly.
 
     It follows scikit-learn's conventions. A call that fails or is interrupted changes nothing.
+    Threads may share it: changes take turns, and a prediction uses the classifier as it was when the call began.
 
     Args:
-        backbone: The name or folder of a transformers or timm model, a module, or None for rows of numbers.
+        backbone: The name or folder of a pretrained model, a loaded model or other module, or None for rows of numbers.
         n_experts: How many random experts there are. The sums take about 4 × n_experts² bytes.
         seed: Of the experts. Classifiers merge only if their seeds are the same.
         batch_size: How many inputs the backbone gets at once. It changes the speed and memory, and not the result.
         device: Where a backbone that is loaded by name or folder runs. The default is a GPU if there is one.
         progress: Whether work that takes more than two seconds shows a bar.
+        priors: "equal" takes all classes as equally likely, however few examples one has. With "counts", a class is
+            as common as its examples were. It can be changed without learning again.
+        prompt: A text to put before every text, such as "query: " for the E5 models. The default is the model's own,
+            if it states one.
 
     Returns:
         A classifier that knows no class until `fit` or `partial_fit`.
@@ -58,14 +67,24 @@ class ExpertClassifier(ClassifierMixin, BaseEstimator):
         batch_size: int = 32,
         device: str | torch.device | None = None,
         progress: bool = True,
+        *,
+        priors: str = "equal",
+        prompt: str | None = None,
     ) -> None:
-        self.backbone, self.n_experts, self.seed = backbone, n_experts, seed
-        self.batch_size, self.device, self.progress = batch_size, device, progress
+        self.backbone = backbone
+        self.n_experts = n_experts
+        self.seed = seed
+        self.batch_size = batch_size
+        self.device = device
+        self.progress = progress
+        self.priors = priors
+        self.prompt = prompt
 
     def fit(self, x: Any, y: Any) -> "ExpertClassifier":
         "Start again, and learn the inputs `x` with the labels `y`."
-        reader = self._reader(self._load_backbone())
-        self._learned: Learned = reader.changed(self._start(reader.backbone), x, y, 1)
+        with lock_of(self):
+            backbone = self._load_backbone()
+            self._learned: Learned = learned.learn(self._reader(backbone), self._start(backbone), x, y)
         return self
 
     def partial_fit(self, x: Any, y: Any, classes: Any = None) -> "ExpertClassifier":
@@ -76,51 +95,74 @@ class ExpertClassifier(ClassifierMixin, BaseEstimator):
             y: A text or a whole number for each input. A new one starts a new class.
             classes: Not needed, and ignored. scikit-learn's other classifiers must be told their classes here.
         """
-        if not (state := self._state()):
-            return self.fit(x, y)
-        self._learned = self._reader(state.backbone).changed(state, x, y, 1)
+        with lock_of(self):
+            state = self._state()
+            if not state:
+                return self.fit(x, y)
+            self._learned = learned.learn(self._reader(state.backbone), state, x, y)
         return self
 
     def forget(self, x: Any, y: Any) -> "ExpertClassifier":
-        "Become the classifier that never saw the inputs `x` with the labels `y`. A class with no examples left is gone."
-        self._learned = self._reader((state := self._fitted()).backbone).changed(state, x, y, -1)
+        """Become the classifier that never saw these examples, however often it learned them.
+
+        Args:
+            x: Inputs that it has learned.
+            y: The label that each was learned with. A class with no examples left is gone.
+        """
+        with lock_of(self):
+            state = self._fitted()
+            self._learned = learned.forget(self._reader(state.backbone), state, x, y)
         return self
 
     def merge(self, other: "ExpertClassifier") -> "ExpertClassifier":
         "Add what `other` has learned, which is left as it is. An example that both learned counts twice."
         if not isinstance(other, ExpertClassifier):
             raise TypeError(f"expected an ExpertClassifier; got {type(other).__name__}")
-        if theirs := other._state():
-            self._learned = together(self._state() or self._start(self._load_backbone()), theirs)
+        with lock_of(self):
+            if theirs := other._state():
+                self._learned = learned.together(self._state() or self._start(self._load_backbone()), theirs)
         return self
 
     def merged_over_workers(self) -> "ExpertClassifier":
         "A new classifier of all that the torch.distributed workers have learned. Each must call this, and keeps its own."
         workers.resolve(True)
         whole = copy.copy(self)
-        whole._learned = over_workers(self._state() or self._start(self._load_backbone()))
+        whole._learned = learned.over_workers(whole._state() or self._start(self._load_backbone()))
         return whole
 
     def predict(self, x: Any) -> np.ndarray:
         "The most likely label of each input in `x`."
-        return self._verdicts(x)[0]
+        state = self._fitted()
+        best = torch.cat([logits.argmax(1) for _, logits in self._passes(state, x)])
+        return label_array([*state.tally.counts])[best.numpy()]
 
     def predict_proba(self, x: Any) -> np.ndarray:
         "A row for each input in `x`, with the probability of each of `classes_`."
-        return self._per_input(x, lambda scores: (self._learned.tally.head.sharpness * scores).softmax(1))
+        return torch.cat([logits.softmax(1) for _, logits in self._passes(self._fitted(), x)]).numpy()
 
     def novelty(self, x: Any) -> np.ndarray:
-        "For each input in `x`, one less its best score: near 0 for a typical example, and near 1 for no known class."
+        "For each input in `x`, how unlike every class it is: near 0 for a typical example, and near 1 for no known class."
         return self._verdicts(x)[2]
 
     def module(self) -> nn.Module:
-        "A frozen copy that gives logits in the order of `classes_`, from the tensors that the backbone's model takes."
-        (state := self._fitted()).backbone.require_unchanged()
-        return exports.Exported(state)
+        """A frozen copy that gives logits in the order of `classes_`, from the tensors that the backbone's model takes.
+
+        For a text, those are the tokens of one window, with the prompt if there is one.
+        """
+        state = self._fitted()
+        state.backbone.require_unchanged()
+        return exports.Exported(state, self._priors())
 
     def save(self, path: str | Path) -> None:
-        "Write one safetensors file at `path`, atomically. It holds neither the backbone's weights nor any input."
-        exports.write(path, self._state() or self._fitted())
+        """Write one safetensors file, atomically, without the backbone's weights.
+
+        Guard the file as you would the examples. Their features can be worked out from it, and exactly so for a
+        class's only example.
+
+        Args:
+            path: The file.
+        """
+        exports.write(path, self._state() or self._fitted(), self._priors())
 
     @classmethod
     def load(cls, path: str | Path, backbone: Any = None, **options: Any) -> "ExpertClassifier":
@@ -129,13 +171,18 @@ class ExpertClassifier(ClassifierMixin, BaseEstimator):
         Args:
             path: The file.
             backbone: Needed if that was a module, or if its folder has moved. The default is the name in the file.
-            options: `batch_size`, `device` and `progress`.
+            options: `batch_size`, `device`, `progress`, and `priors` in place of the file's.
         """
         found = cls(**options)
-        state = exports.read(
-            path, lambda name: found.set_params(backbone=name if backbone is None else backbone)._load_backbone()
-        )
-        found.n_experts, found.seed, found._learned = state.recipe.n_experts, state.recipe.seed, state
+        state, priors = exports.read(path, backbone, found._device())
+        if options.get("prompt") not in (None, state.backbone.settings.get("prompt", "")):
+            raise ValueError(f"{path} was not learned with the prompt {found.prompt!r}, and that cannot change")
+        found.backbone = state.backbone.source
+        found.prompt = state.backbone.prompt
+        found.n_experts = state.recipe.n_experts
+        found.seed = state.recipe.seed
+        found.priors = options.get("priors", priors)
+        found._learned = state
         return found
 
     @property
@@ -153,8 +200,17 @@ class ExpertClassifier(ClassifierMixin, BaseEstimator):
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_learned") and bool(self._learned.tally.counts)
 
+    def _device(self) -> torch.device:
+        return torch.device(self.device or default_device())
+
+    def _priors(self) -> str:
+        return one_of("priors", self.priors, PRIORS)
+
     def _load_backbone(self) -> Backbone:
-        return as_backbone(self.backbone, torch.device(self.device or default_device()))
+        "Bad settings are refused first, since this can take long."
+        self._priors()
+        learned.checked_n_experts(self.n_experts)
+        return as_backbone(self.backbone, self._device(), prompt=self.prompt)
 
     def _reader(self, backbone: Backbone) -> Reader:
         return Reader(backbone, self.batch_size, self.progress)
@@ -163,9 +219,13 @@ class ExpertClassifier(ClassifierMixin, BaseEstimator):
         return partial(Learned.empty, backbone, self.n_experts, self.seed)
 
     def _state(self) -> Learned | None:
-        state, now = getattr(self, "_learned", None), (self.backbone, self.n_experts, self.seed)
-        if state and now != (state.backbone.source, state.recipe.n_experts, state.recipe.seed):
-            raise NotFittedError("backbone, n_experts or seed has changed since this classifier learned; call fit")
+        "What it has learned. A change replaces that whole, so a method that reads it once needs no lock."
+        state = getattr(self, "_learned", None)
+        if state:
+            then = state.backbone.source, state.backbone.prompt, state.recipe.n_experts, state.recipe.seed
+            if (self.backbone, self.prompt, self.n_experts, self.seed) != then:
+                changed = "backbone, prompt, n_experts or seed has changed since this classifier learned"
+                raise NotFittedError(f"{changed}; call fit")
         return state
 
     def _fitted(self) -> Learned:
@@ -173,16 +233,23 @@ class ExpertClassifier(ClassifierMixin, BaseEstimator):
             raise NotFittedError("this ExpertClassifier is not fitted yet, or has forgotten all: call partial_fit")
         return state
 
+    def _holds(self, x: Any, y: Any) -> np.ndarray:
+        "Whether it has learned each of these examples. The backbone does not run."
+        state = self._state()
+        return learned.holds(self._reader(state.backbone), state, x, y) if state else np.zeros(len(y), bool)
+
+    def _passes(self, state: Learned, x: Any) -> Iterator[tuple[Tensor, Tensor]]:
+        "The experts' values and the logits, for each chunk of the inputs."
+        priors = self._priors()
+        for phi in self._reader(state.backbone).phis(state, x):
+            yield phi, phi @ state.tally.scorer.logit_weights[priors]
+
     def _verdicts(self, x: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         "Each input's label, the probability of that, and its novelty, from one pass."
-
-        def of_scores(scores: torch.Tensor) -> torch.Tensor:
-            probability = (self._learned.tally.head.sharpness * scores).softmax(1).amax(1)
-            return torch.stack([scores.argmax(1), probability, 1 - scores.amax(1)], 1)
-
-        best, probability, novelty = self._per_input(x, of_scores).T
-        return self.classes_[best.astype(int)], probability, novelty
-
-    def _per_input(self, x: Any, of_scores: Any) -> np.ndarray:
-        reader = self._reader((state := self._fitted()).backbone)
-        return torch.cat([*map(of_scores, reader.scores(state, x))]).numpy()
+        state = self._fitted()
+        parts = [
+            (logits.argmax(1), logits.softmax(1).amax(1), state.tally.scorer.novelty(phi))
+            for phi, logits in self._passes(state, x)
+        ]
+        best, probability, novelty = (torch.cat(column).numpy() for column in zip(*parts))
+        return label_array([*state.tally.counts])[best], probability, novelty

@@ -7,7 +7,7 @@ __all__ = ['write', 'read', 'Exported']
 
 # %% ../../nbs/ensemble/14_exports.ipynb #22a193dd
 import copy
-from collections.abc import Callable
+import json
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -16,20 +16,35 @@ import torch
 from torch import Tensor, nn
 
 from ..core import storage
-from ..core.checks import readable
+from ..core.checks import one_of, readable
 from ..core.models import precision_of
 from ..data.backbones import Backbone
+from ..data.pretrained import as_backbone
+from . import old_classifiers
 from .evidence import Evidence
 from .labels import Ledger, as_labels, ordered
 from .learned import Learned, Recipe
+from .scores import PRIORS
 from .tally import Tally, packed_size
 
 # %% ../../nbs/ensemble/14_exports.ipynb #eeef4bf9
-def write(path: str | Path, state: Learned) -> None:
+def write(path: str | Path, state: Learned, priors: str) -> None:
+    backbone = state.backbone
     tally = state.tally.settled()
-    classes = {"labels": [*tally.counts], "counts": [*tally.counts.values()]}
-    sums = {**tally.summed.sums, "ledger": torch.from_numpy(tally.ledger.held.copy())}
-    storage.save(path, "classifier", {"name": state.backbone.name, "recipe": vars(state.recipe), **classes, **sums})
+    content = {
+        "name": backbone.name,
+        "revision": backbone.revision,
+        "prompt": backbone.prompt,
+        "settings": json.dumps(backbone.settings),
+        "cuts_texts": backbone.cuts_texts,
+        "read_long_texts": state.read_long_texts,
+        "priors": priors,
+        "recipe": vars(state.recipe),
+        "labels": [*tally.counts],
+        "counts": [*tally.counts.values()],
+        "ledger": torch.from_numpy(tally.ledger.held),
+    }
+    storage.save(path, "classifier", content | tally.summed.sums)
 
 
 def _stored_tally(stored: dict[str, Any], empty: Tally) -> Tally:
@@ -42,28 +57,47 @@ def _stored_tally(stored: dict[str, Any], empty: Tally) -> Tally:
     summed = Evidence(empty.summed.experts, len(held), sums)
     return Tally(summed, labels, dict(zip(labels, stored["counts"])), Ledger().plus(held))
 
+# %% ../../nbs/ensemble/14_exports.ipynb #8b89237e
+def _mismatch(path: str | Path, stored: dict[str, Any], backbone: Backbone) -> str:
+    if backbone.source is None:
+        return f"{path} was learned on a module as its backbone; give that module as backbone="
+    problem = f"{path} was learned on another backbone" + (f", {stored['name']}" if stored["name"] else "")
+    found = json.loads(json.dumps(backbone.settings))
+    for key, value in json.loads(stored["settings"]).items():
+        if found.get(key, value) != value:
+            return f"{problem}: its {key} was {value!r}, and this one's is {found[key]!r}"
+    return f"{problem}: the weights, the active adapters or the preprocessing differ"
 
-def read(path: str | Path, backbone_for: Callable[[str | None], Backbone]) -> Learned:
-    "`backbone_for` is told the name in the file."
-    stored = storage.restore(path, "classifier")
+
+def read(path: str | Path, source: Any, device: torch.device) -> tuple[Learned, str]:
+    "The state and the priors. With None as the `source`, the backbone is the one that the file names."
+    content = storage.restore(path, "classifier")
     with readable(path):
-        recipe, name = Recipe(**stored["recipe"]), stored["name"]
-    if (backbone := backbone_for(name)).digest != recipe.backbone:
-        if backbone.source is None:
-            raise ValueError(f"{path} was learned on a module as its backbone; give that module as backbone=")
-        raise ValueError(f"{path} was learned on another backbone{f', {name}' if name else ''}: the digests differ")
+        stored = old_classifiers.upgraded(content)
+        recipe = Recipe(**stored["recipe"])
+        priors = one_of(f"the priors in {path}", stored["priors"], PRIORS)
+        source = stored["name"] if source is None else source
+        revision = stored["revision"] if source == stored["name"] else None
+        prompt, cuts_texts = stored["prompt"], stored["cuts_texts"]
+    if cuts_texts is False:
+        backbone = as_backbone(source, device, prompt=prompt, revision=revision)
+    else:
+        backbone = old_classifiers.backbone_for(source, device, revision, recipe.backbone)
     with readable(path):
+        if backbone.digest != recipe.backbone and not old_classifiers.ignored_adapters(stored, backbone):
+            raise ValueError(_mismatch(path, stored, backbone))
         state = Learned.empty(backbone, recipe.n_experts, recipe.seed, recipe.width, recipe.shape, recipe.columns)
-        return replace(state, tally=_stored_tally(stored, state.tally))
+        tally = _stored_tally(stored, state.tally)
+        return replace(state, tally=tally, read_long_texts=bool(stored["read_long_texts"])), priors
 
 # %% ../../nbs/ensemble/14_exports.ipynb #fc4cf704
 class Exported(nn.Module):
-    def __init__(self, state: Learned) -> None:
+    def __init__(self, state: Learned, priors: str) -> None:
         super().__init__()
         self.backbone, self.experts = copy.deepcopy(state.backbone.network), copy.deepcopy(state.experts)
-        weights = state.tally.head.sharpness * state.tally.head.weights
+        weights = state.tally.scorer.logit_weights[priors]
         self.head = nn.Linear(len(weights), weights.shape[1], bias=False, device="meta")
-        self.head.weight = nn.Parameter(weights.T.contiguous())
+        self.head.weight = nn.Parameter(weights.T.clone(memory_format=torch.contiguous_format))
         device = next((p.device for p in self.backbone.parameters()), "cpu")
         for part in (self.experts, self.head):
             part.to(device, precision_of(self.backbone.parameters()))

@@ -8,7 +8,6 @@ __all__ = ['STRIP', 'packed_size', 'unpacked', 'Tally', 'merged', 'gathered', 'm
 # %% ../../nbs/ensemble/12_tally.ipynb #d1b12119
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -16,9 +15,10 @@ import torch
 import torch.distributed as dist
 from torch import Tensor
 
+from ..core.threads import lock_of
 from .evidence import Evidence
 from .labels import Label, Ledger, ordered
-from .ridge import Head, solve
+from .scores import Scorer, scorer_of
 
 # %% ../../nbs/ensemble/12_tally.ipynb #6102451e
 STRIP = 256
@@ -49,6 +49,7 @@ class Tally:
     counts: dict[Label, int] = field(default_factory=dict)  # of the examples summed or waiting, in the classes' order
     ledger: Ledger = Ledger()
     waiting: tuple[tuple[Tensor, Sequence[Label], int], ...] = ()  # rows of Φ, their labels, and +1 or −1
+    _solved: list[Scorer] = field(default_factory=list, init=False)  # filled in when first needed
 
     @classmethod
     def empty(cls, experts: str, size: int) -> "Tally":
@@ -59,15 +60,14 @@ class Tally:
     def size(self) -> int:
         return self.summed.sums["classes"].shape[1]
 
-    def changed(self, phi: Tensor, labels: Sequence[Label], entries: np.ndarray, sign: int) -> "Tally":
-        "With these examples added, or for a `sign` of −1 taken away."
+    def changed(self, phi: Tensor, labels: Sequence[Label], sign: int) -> "Tally":
+        "With these rows added, or for a `sign` of −1 taken away. The ledger is left for the caller to change."
         counts = dict(self.counts)
         for label in labels:
             counts[label] = counts.get(label, 0) + sign
         if not (counts := {label: counts[label] for label in ordered(counts) if counts[label]}):
             return Tally.empty(self.summed.experts, self.size)
-        ledger = self.ledger.plus(entries) if sign > 0 else self.ledger.minus(entries)
-        new = replace(self, counts=counts, ledger=ledger, waiting=(*self.waiting, (phi, labels, sign)))
+        new = replace(self, counts=counts, waiting=(*self.waiting, (phi, labels, sign)))
         return new.settled() if sum(len(rows) for rows, _, _ in new.waiting) >= 1000 else new
 
     def evidence_for(self, labels: Sequence[Label]) -> Evidence:
@@ -89,13 +89,18 @@ class Tally:
             labels = [label for _, labels, own in self.waiting if own == sign for label in labels]
             places = torch.tensor([place.get(label, -1) for label in labels], device="cpu")
             sums["classes"].index_add_(0, places[places >= 0], phi[places >= 0], alpha=sign)
-        summed = Evidence(self.summed.experts, len(self.ledger.held), sums | {"gram": gram})
+        summed = Evidence(self.summed.experts, sum(self.counts.values()), sums | {"gram": gram})
         return Tally(summed, [*self.counts], self.counts, self.ledger)
 
-    @cached_property
-    def head(self) -> Head:
-        sums, held = self.settled().summed.sums, self.ledger.held
-        return solve(unpacked(sums["gram"], self.size), sums["classes"].T, len(held), len(np.unique(held)))
+    @property
+    def scorer(self) -> Scorer:
+        with lock_of(self):  # so that several readers solve once
+            if not self._solved:
+                sums = self.settled().summed.sums
+                counts = sums["gram"].new_tensor([*self.counts.values()])
+                distinct = len(np.unique(self.ledger.held))
+                self._solved.append(scorer_of(unpacked(sums["gram"], self.size), sums["classes"].T, counts, distinct))
+        return self._solved[0]
 
 # %% ../../nbs/ensemble/12_tally.ipynb #0fe01f16
 def _counts(parts: Sequence[dict[Label, int]]) -> dict[Label, int]:
