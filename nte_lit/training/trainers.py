@@ -6,8 +6,9 @@
 __all__ = ['NO_STATE', 'SHARDED', 'LEARNER_FILE', 'attach']
 
 # %% ../../nbs/training/06_trainers.ipynb #d34e5b9e
-import warnings
-from functools import wraps
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import partial, wraps
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -19,95 +20,179 @@ from ..core.descent import Descent
 from ..core.models import trainable
 
 # %% ../../nbs/training/06_trainers.ipynb #ad1c3f01
-NO_STATE = "this checkpoint holds no learner, so the attached one goes on with the state that it has now"
-SHARDED = "a learner needs whole weights, and DeepSpeed and FSDP shard them"
-
-
-def _scaled(penalty: Tensor, scaler: Any) -> Tensor:
-    return penalty if scaler is None else scaler.scale(penalty)
+NO_STATE = (
+    "{} holds no learner's state, so a run from it would not be protected as before. "
+    "Resume from a checkpoint that was written with the learner attached, or load its weights and start a new run"
+)
+SHARDED = "a learner needs whole weights, and DeepSpeed, FSDP and tensor parallelism shard them"
 
 
 def _require_same_model(learner: Descent, trained: nn.Module) -> None:
-    if not {*map(id, trainable(learner.model).values())} <= {*map(id, trained.parameters())}:
+    weights = trainable(learner.model).values()
+    if any(hasattr(weight, "device_mesh") for weight in weights):
+        raise ValueError(SHARDED)
+    if not {*map(id, weights)} <= {*map(id, trained.parameters())}:
         raise ValueError("the trainer is training another model than the learner's")
 
-# %% ../../nbs/training/06_trainers.ipynb #d9a017b6
+
+def _precede(owner: Any, name: str, action: Callable[..., None]) -> None:
+    "Make a method of this one object call `action` first, with the same arguments."
+    method = getattr(owner, name)
+
+    @wraps(method)
+    def both(*args: Any, **kwargs: Any) -> Any:
+        action(*args, **kwargs)
+        return method(*args, **kwargs)
+
+    setattr(owner, name, both)
+
+# %% ../../nbs/training/06_trainers.ipynb #80ea284f
 LEARNER_FILE = "learner.safetensors"
 
 
+def _checkpoint_of(trainer: Any) -> Path:
+    from transformers.trainer_utils import PREFIX_CHECKPOINT_DIR
+
+    return Path(trainer.args.output_dir, f"{PREFIX_CHECKPOINT_DIR}-{trainer.state.global_step}")
+
+
+def _save_learner(learner: Descent, trainer: Any, output_dir: Any = None, *_: Any, **__: Any) -> None:
+    "Write the learner, if this folder is the present step's checkpoint."
+    folder = Path(output_dir or "")
+    if not trainer.args.should_save or folder.name != _checkpoint_of(trainer).name:
+        return
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        storage.save(folder / LEARNER_FILE, "learner", learner.state_dict())
+    finally:
+        with suppress(OSError):
+            folder.rmdir()  # only if it is empty, when it would pass for the latest checkpoint
+
+
+def _load_learner(learner: Descent, trainer: Any, resume_from_checkpoint: Any = None, *_: Any, **__: Any) -> None:
+    from transformers.trainer_utils import get_last_checkpoint
+
+    latest = resume_from_checkpoint is True
+    folder = get_last_checkpoint(trainer.args.output_dir) if latest else resume_from_checkpoint
+    if not folder or not Path(folder).is_dir():  # the trainer reports a checkpoint that is not there
+        return
+    if not Path(folder, LEARNER_FILE).exists():
+        raise ValueError(NO_STATE.format(folder))
+    learner.load_state_dict(storage.restore(Path(folder, LEARNER_FILE), "learner"))
+
+# %% ../../nbs/training/06_trainers.ipynb #d9a017b6
 def _for_transformers(learner: Descent, trainer: Any) -> None:
     from transformers import TrainerCallback
-    from transformers.trainer_utils import PREFIX_CHECKPOINT_DIR, get_last_checkpoint
+
+    if trainer.is_deepspeed_enabled or trainer.is_fsdp_enabled:
+        raise ValueError(SHARDED)
+    unlogged: list[Tensor] = []
 
     class Regulariser(TrainerCallback):
         def on_train_begin(self, *_: Any, **__: Any) -> None:
-            if trainer.is_deepspeed_enabled or trainer.is_fsdp_enabled:
-                raise ValueError(SHARDED)
             _require_same_model(learner, trainer.model)
+            unlogged.clear()
 
         def on_step_begin(self, *_: Any, **__: Any) -> None:
-            if (penalty := learner.penalty()).requires_grad:
-                _scaled(penalty, trainer.accelerator.scaler).backward()
+            learner.hold_statistics()
+            penalty = learner.penalty()
+            unlogged.append(penalty.detach())
+            if penalty.requires_grad:
+                scaler = trainer.accelerator.scaler
+                (penalty if scaler is None else scaler.scale(penalty)).backward()
 
         def on_optimizer_step(self, *_: Any, **__: Any) -> None:
             learner.after_step()
 
-        def on_save(self, args: Any, state: Any, *_: Any, **__: Any) -> None:
-            if args.should_save:
-                folder = Path(args.output_dir, f"{PREFIX_CHECKPOINT_DIR}-{state.global_step}")
-                storage.save(folder / LEARNER_FILE, "learner", learner.state_dict())
+        def on_save(self, *_: Any, **__: Any) -> None:
+            if not (_checkpoint_of(trainer) / LEARNER_FILE).exists():  # a subclass wrote this one in its own way
+                _save_learner(learner, trainer, _checkpoint_of(trainer))
 
-    @wraps(train := trainer.train)
-    def train_from(resume_from_checkpoint: Any = None, *args: Any, **kwargs: Any) -> Any:
-        latest = resume_from_checkpoint is True
-        folder = get_last_checkpoint(trainer.args.output_dir) if latest else resume_from_checkpoint
-        if folder and Path(folder, LEARNER_FILE).exists():
-            learner.load_state_dict(storage.restore(Path(folder, LEARNER_FILE), "learner"))
-        elif folder:
-            warnings.warn(NO_STATE, stacklevel=2)
-        return train(resume_from_checkpoint, *args, **kwargs)
+    def log_penalty(logs: dict[str, float], *_: Any, **__: Any) -> None:
+        if "loss" in logs and unlogged:
+            logs["penalty"] = float(sum(unlogged)) / len(unlogged)
+            unlogged.clear()
 
     trainer.add_callback(Regulariser())
-    trainer.train = train_from
+    _precede(trainer, "train", partial(_load_learner, learner, trainer))
+    _precede(trainer, "save_model", partial(_save_learner, learner, trainer))
+    _precede(trainer, "log", log_penalty)
+    for name in ("compute_loss_context_manager", "compute_loss"):  # after model.train(); a subclass may call only one
+        _precede(trainer, name, lambda *_, **__: learner.hold_statistics())
+
+# %% ../../nbs/training/06_trainers.ipynb #582833d0
+class _PenalisedStep:
+    "Stands in for a Lightning strategy's `training_step`."
+
+    def __init__(self, learner: Descent, trainer: Any) -> None:
+        self.learner = learner
+        self.trainer = trainer
+        self.plain_step = trainer.strategy.training_step
+        self.added_at: int | None = None  # the optimiser step that has had its penalty
+        self.begin_batch()
+
+    def begin_batch(self) -> None:
+        self.due = self.added_at != self.trainer.global_step
+        self.steps = self.learner.steps
+        self.parts: dict[str, Tensor] = {}  # the batch's loss and penalty, if it has one
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        self.learner.hold_statistics()
+        output = self.plain_step(*args, **kwargs)
+        loss = output.get("loss") if isinstance(output, Mapping) else output
+        if not self.due or not isinstance(loss, Tensor):
+            return output
+        self.learner.steps = self.steps  # so that every evaluation draws the same points from a memory
+        with self.trainer.precision_plugin.forward_context():
+            penalty = self.learner.penalty()
+        n_batches = self.trainer.accumulate_grad_batches  # Lightning divides each loss by this
+        self.added_at = self.trainer.global_step
+        self.parts = {"loss": loss.detach() / n_batches, "penalty": penalty.detach()}
+        total = loss + n_batches * penalty
+        return {**output, "loss": total} if isinstance(output, Mapping) else total
 
 # %% ../../nbs/training/06_trainers.ipynb #fcc40372
 def _for_lightning(learner: Descent, trainer: Any, package: Any) -> None:
-    class Regulariser(package.Callback):
-        added_at: int | None = None  # the step that has had its penalty
+    sharding = {"DeepSpeedStrategy", "FSDPStrategy", "ModelParallelStrategy"}
+    if any(kind.__name__ in sharding for kind in type(trainer.strategy).__mro__):
+        raise ValueError(SHARDED)
+    step = _PenalisedStep(learner, trainer)
 
+    class Regulariser(package.Callback):
         def on_train_start(self, trainer: Any, module: Any) -> None:
-            if isinstance(trainer.strategy, (package.strategies.DeepSpeedStrategy, package.strategies.FSDPStrategy)):
-                raise ValueError(SHARDED)
             if not module.automatic_optimization:
                 raise ValueError("with manual optimisation, add learner.penalty() to your own loss")
             _require_same_model(learner, module)
-            self.added_at = None
+            step.added_at = None
 
-        def on_before_backward(self, trainer: Any, module: Any, loss: Tensor) -> None:
-            if self.added_at != trainer.global_step:
-                with trainer.precision_plugin.forward_context():
-                    loss += _scaled(learner.penalty(), getattr(trainer.precision_plugin, "scaler", None))
-                self.added_at = trainer.global_step
+        def on_train_batch_start(self, *_: Any) -> None:
+            step.begin_batch()
 
-        def on_train_batch_end(self, trainer: Any, *_: Any) -> None:
-            if self.added_at not in (None, trainer.global_step):
+        def on_train_batch_end(self, trainer: Any, module: Any, outputs: Any, *_: Any) -> None:
+            if step.parts:
+                outputs["loss"] = step.parts["loss"]  # for the callbacks after this one
+            if step.parts and not trainer.barebones:
+                module.log("penalty", step.parts["penalty"], prog_bar=True, batch_size=1)
+            if step.added_at not in (None, trainer.global_step):
                 learner.after_step()
-                self.added_at = None
+                step.added_at = None
 
         def on_save_checkpoint(self, trainer: Any, module: Any, checkpoint: dict[str, Any]) -> None:
             checkpoint["nte_lit"] = learner.state_dict()
 
         def on_load_checkpoint(self, trainer: Any, module: Any, checkpoint: dict[str, Any]) -> None:
-            if trainer.state.fn == "fit" and "nte_lit" in checkpoint:
-                learner.load_state_dict(checkpoint["nte_lit"])
-            elif trainer.state.fn == "fit":
-                warnings.warn(NO_STATE, stacklevel=2)
+            if trainer.state.fn != "fit":
+                return
+            if "nte_lit" not in checkpoint:
+                raise ValueError(NO_STATE.format(trainer.ckpt_path))
+            learner.load_state_dict(checkpoint["nte_lit"])
 
-    trainer.callbacks.insert(0, Regulariser())  # before the one that writes checkpoints
+    trainer.strategy.training_step = step
+    trainer.callbacks.insert(0, Regulariser())  # before those that log, and write checkpoints
 
 # %% ../../nbs/training/06_trainers.ipynb #244d8c90
 def attach(learner: Descent, trainer: Any) -> None:
-    """Make a trainer add a learner's penalty once to each optimiser step, and keep its state in checkpoints.
+    """Make a trainer add a learner's penalty once to each optimiser step, log it, and keep its state in checkpoints.
 
     Call it before training. `end_task` is still yours to call, before the first task and after each.
 
@@ -122,7 +207,7 @@ def attach(learner: Descent, trainer: Any) -> None:
         >>> from transformers import GPT2Config, GPT2LMHeadModel, Trainer, TrainingArguments
         >>> model = GPT2LMHeadModel(GPT2Config(n_layer=1, n_embd=8, n_head=1))
         >>> old, new = torch.randint(100, (2, 4, 10))
-        >>> kfr = nl.KFR(model, n_memory=0, likelihood="next-token")
+        >>> kfr = nl.KFR(model, likelihood="next-token")
         >>> kfr.end_task(old)
         >>> arguments = TrainingArguments("runs", max_steps=2, use_cpu=True, disable_tqdm=True)
         >>> trainer = Trainer(model, arguments, train_dataset=[{"input_ids": row, "labels": row} for row in new])
