@@ -182,6 +182,14 @@ def test_a_row_of_sums_is_left_out(written):
     assert data.class_names == ["0", "1"]
 
 
+def test_the_sheet_with_the_table_is_found(tmp_path):
+    with pd.ExcelWriter(tmp_path / "book.xlsx") as book:
+        pd.DataFrame({"About": ["A survey"]}).to_excel(book, sheet_name="Read me", index=False)
+        pd.DataFrame({"a": ROWS % 7, "label": ROWS % 2}).to_excel(book, sheet_name="Answers", index=False)
+    with pytest.warns(UserWarning, match="only the sheet 'Answers' is read"):
+        assert nl.load(tmp_path / "book.xlsx").feature_names == ["a"]
+
+
 def test_years_may_be_a_header(written):
     path = written("2019,2020,kind", lambda i: f"{i % 7},{i % 5},{'uv'[i % 2]}")
     with pytest.raises(ValueError, match="line 1 .* could be the header or data"):

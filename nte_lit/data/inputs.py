@@ -43,6 +43,8 @@ def as_texts(x: Any) -> list[str]:
 
 def canonical_text(text: str) -> str:
     "With accents composed, and each run of white space as one space, as in a table's cell."
+    if text.isascii():
+        return " ".join(text.split())
     whole = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # half an emoji becomes U+FFFD
     return unicodedata.normalize("NFC", " ".join(whole.split()))
 

@@ -50,7 +50,7 @@ def _plain(text: str) -> str:
 
 def folded(text: str) -> str:
     "What the spellings of one value share. A lone letter keeps its case."
-    text = unicodedata.normalize("NFC", " ".join(_plain(text).split()))
+    text = _plain(" ".join(unicodedata.normalize("NFKC", text).split()))
     word = text.rstrip(".") or text
     return word.lower() if len(word) > 1 else word
 

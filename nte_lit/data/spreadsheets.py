@@ -89,9 +89,8 @@ def _locate(rows: FirstRows, wanted: Collection[str], header: bool | None) -> tu
 
 def _is_data(cells: list[Any], first: list[str], named: bool, where: str) -> bool:
     "False for an empty row or a repeat of the header. A row that is wider than the table is refused."
-    n_extra = len(_trimmed(cells[len(first) :]))
-    if n_extra:
-        raise ValueError(f"{where} has {len(first) + n_extra} fields, and the table {len(first)}")
+    if len(cells) > len(first) and any(map(tidy, cells[len(first) :])):
+        raise ValueError(f"{where} has {len(_trimmed(cells))} fields, and the table {len(first)}")
     could_repeat = named and 1 < len(first) <= len(cells)
     if could_repeat and all(tidy(cell) == name for cell, name in zip(cells, first)):
         return False
@@ -121,7 +120,8 @@ def _lone_header(whole: FirstRows, split: FirstRows, wanted: Collection[str]) ->
     wider = named_header(split, wanted)
     if line is None or (wider and (wider < line or names_both(split[wider]))):
         return None
-    if line - 1 in whole:
+    plainly_a_header = whole[line][0].casefold() == "text" and line <= 5
+    if line - 1 in whole and not plainly_a_header:
         advice = "remove the lines above it, or if it is a text, say --header no"
         raise ValueError(f"line {line} ({whole[line][0]!r}) could be the header; {advice}")
     return line
@@ -215,14 +215,19 @@ def read_text(
     return sheet
 
 # %% ../../nbs/data/03_spreadsheets.ipynb #679f532a
+def _numbered(grid: pd.DataFrame) -> dict[int, list[Any]]:
+    return dict(enumerate(grid.to_numpy(object).tolist(), 1))
+
+
 def read_workbook(path: Path, wanted: Collection[str], header: bool | None) -> Sheet:
     with zipfile.ZipFile(path) as archive:
         require_memory(3 * sum(member.file_size for member in archive.infolist()), str(path), TOO_LARGE)
     sheets = pd.read_excel(path, None, header=None, dtype=object, keep_default_na=False, engine="openpyxl")
     names = [name for name, grid in sheets.items() if not grid.empty] or list(sheets)
+    names.sort(key=lambda name: not named_header(_first_rows(_numbered(sheets[name].head(200)).items()), wanted))
     grid = sheets[names[0]]
     grid.index = range(1, len(grid) + 1)
-    numbered = dict(enumerate(grid.to_numpy(object).tolist(), 1))
+    numbered = _numbered(grid)
     rows = _first_rows(numbered.items())
     start, sheet = _locate(rows, wanted, header)
     below = grid.index[start - 1 + sheet.named :]
