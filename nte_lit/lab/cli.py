@@ -23,7 +23,7 @@ import torch
 
 from ..core.checks import one_of
 from ..core.models import default_device
-from ..core.storage import write_json
+from ..core.storage import stamp, write_json
 from ..data.load import BUILT_IN
 from ..ensemble import workers
 from . import protocols, trade_offs
@@ -189,10 +189,23 @@ def _join_workers(args: argparse.Namespace, stack: ExitStack) -> None:
         stack.callback(torch.distributed.destroy_process_group)
 
 # %% ../../nbs/lab/08_cli.ipynb #248a1936
+def _what_became_of_the_file(args: argparse.Namespace) -> str:
+    "For a command that was interrupted, perhaps just after it saved."
+    if "classifier" not in args:
+        return "; the same command resumes from the last checkpoint"
+    path = args.out if args.command == "predict" else args.classifier
+    if path is None:
+        return ""
+    if "stamp_before" in args and stamp(path) != args.stamp_before:
+        return f" after the work was done: {path} was saved, and has changed"
+    return f"; {path} is unchanged"
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     "The nte-lit command. A mistake gets one line on standard error, and a non-zero exit."
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # not every terminal can show η or ±
+        encoding = sys.stdout.encoding if sys.stdout.isatty() else "utf-8"  # Windows gives a file its legacy code page
+        sys.stdout.reconfigure(encoding=encoding, errors="replace")  # not every terminal can show η or ±
     args = make_parser().parse_args(argv)
     try:
         with warnings.catch_warnings(), ExitStack() as stack:
@@ -206,7 +219,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         print("nte-lit: error:", *str(error).split(), file=sys.stderr)
         return 1
     except KeyboardInterrupt:
-        resumes = "; the same command resumes from the last checkpoint" * ("classifier" not in args)
-        print(f"nte-lit: interrupted{resumes}", file=sys.stderr)
+        print(f"nte-lit: interrupted{_what_became_of_the_file(args)}", file=sys.stderr)
         return 130
     return 0

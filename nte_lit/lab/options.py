@@ -31,7 +31,7 @@ EXPERIMENT_OPTIONS: dict[str, Option] = {
     ),
     "features": (
         str,
-        "the table's columns to learn from, with commas between, if not all; or that of its texts",
+        "the table's columns to learn from, with commas between, if not all but identifiers; or that of its texts",
         "age,height",
     ),
     "drop": (str, "the table's columns to leave out, with commas between", "name,0"),
@@ -127,6 +127,7 @@ COMMANDS = {
 }
 _READING = "learn predict forget"
 _METHOD = f"one of {', '.join(METHODS)}, or your own module.Class, perhaps with settings of its own"
+_PRIORS = "equal, or counts if classes are as common as their examples were"
 _TRAINING = "run sweep reproduce"
 OWN_OPTIONS: list[tuple[str, str, Any, str, str, Any, Any]] = [  # commands, name, Option, default, and that in words
     (_TRAINING, "out", Path, "the folder, where the same command resumes", "runs/first", None, "one under runs/"),
@@ -151,9 +152,19 @@ OWN_OPTIONS: list[tuple[str, str, Any, str, str, Any, Any]] = [  # commands, nam
     ("benchmark", "small", bool, "a tenth of the sizes, to see that it runs", "", False, None),
     (f"{_READING} merge", "backbone", str, "a model's name or folder", "resnet18", None, "the classifier's own"),
     ("learn", "n_experts", int, "of a new classifier; its file takes 4 × this² bytes", "2048", None, 4096),
+    ("learn", "prompt", str, "what a new classifier puts before each text", "'query: '", None, "the model's own"),
+    ("learn predict", "priors", str, _PRIORS, "counts", None, "the classifier's own, or equal"),
     (_READING, "text", str, "the table's column of texts, by name or number from 0", "body", None, None),
     ("learn forget", "label", str, "the table's column of labels, likewise", "topic", None, None),
-    (_READING, "header", str, "yes or no: whether the table has a row of names", "no", None, "yes"),
+    (
+        _READING,
+        "header",
+        str,
+        "yes or no: whether the table has a row of names",
+        "no",
+        None,
+        "yes, but no for plain lines",
+    ),
     (_READING, "encoding", *EXPERIMENT_OPTIONS["encoding"], None, None),
     ("predict", "out", Path, "a CSV file for the answers", "answers.csv", None, "print them"),
 ]
@@ -178,7 +189,10 @@ def _method_defaults(name: str) -> str:
     for method, entry in METHODS.items():
         if name in entry.defaults:
             users.setdefault(entry.defaults[name], []).append(method)
-    return "; ".join(f"{value} for {', '.join(methods)}" for value, methods in users.items())
+    unset = "automatic" if name in ("eta", "n_memory", "select", "hold", "replay") else "none"
+    return "; ".join(
+        f"{unset if value is None else value} for {', '.join(methods)}" for value, methods in users.items()
+    )
 
 # %% ../../nbs/lab/07_options.ipynb #4b5b8e9b
 def _add_command(commands: Any, name: str, text: str, example: str) -> None:
