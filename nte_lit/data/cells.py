@@ -138,7 +138,7 @@ class Numbers:
     def doubts(self) -> list[str]:
         "Once all is read: refuse a mark that is unclear, or say which reading was taken."
         unproven, advice = self.seen.keys() - self.proven, "state it with decimal= (--decimal)"
-        if self.decimal or not self.seen:
+        if self.decimal:
             return []
         if len(self.seen) > 1 or ("," in unproven and self.delimiter != ";"):
             raise ValueError(f"the decimal mark is unclear ({' and '.join(self.seen.values())}); {advice}")

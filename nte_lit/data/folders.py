@@ -70,7 +70,9 @@ def _whole_numbers(image: Any) -> np.dtype | None:
     "The type of a grey TIFF's pixels, where Pillow takes signed bytes for unsigned, or unsigned words for signed."
     tags = getattr(image, "tag_v2", {})
     bits_and_sign = tags.get(ExifTags.Base.BitsPerSample), tags.get(ExifTags.Base.SampleFormat, (1,))
-    return {((8,), (2,)): np.dtype("i1"), ((32,), (1,)): np.dtype("u4")}.get(bits_and_sign)
+    if bits_and_sign == ((8,), (2,)):
+        return np.dtype(np.int8)
+    return np.dtype(np.uint32) if bits_and_sign == ((32,), (1,)) else None
 
 
 def deep_pixels(image: Image.Image) -> np.ndarray | None:

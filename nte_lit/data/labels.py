@@ -8,7 +8,7 @@ __all__ = ['MISSING', 'folded', 'class_names', 'respellings', 'number_labels', '
 # %% ../../nbs/data/09_labels.ipynb #8d188d76
 import re
 import unicodedata
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
 from decimal import Decimal
 

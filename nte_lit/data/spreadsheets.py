@@ -174,7 +174,7 @@ def _body(text: str, start: int, rows: FirstRows, sheet: Sheet) -> tuple[list[in
             nearby.append(row.cells)
     return lines, body.getvalue()
 
-
+# %% ../../nbs/data/03_spreadsheets.ipynb #03b3c98a
 def _wanted_columns(first: list[str], wanted: Collection[str]) -> list[int]:
     "By name, or by number from either end."
     return [i for i, cell in enumerate(first) if {cell.casefold(), str(i), str(i - len(first))} & {*wanted}]

@@ -103,7 +103,7 @@ def _reproduce_language(args: argparse.Namespace) -> None:
         print(trade_offs.outcomes(found), f"Wrote {out / 'curves.png'}", sep="\n")
     print(f"Wrote {out / 'results.json'}")
 
-
+# %% ../../nbs/lab/08_cli.ipynb #465d3c0a
 def _reproduce_heads(args: argparse.Namespace) -> None:
     from nte_lit.lab import heads
 
