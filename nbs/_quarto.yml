@@ -118,6 +118,7 @@ website:
               - reference/14_texts.ipynb
               - reference/10_trainers.ipynb
               - reference/11_classifier.ipynb
+              - reference/15_backbones.ipynb
               - reference/12_growth.ipynb
           - guide/03_contributing.ipynb
 

@@ -48,13 +48,19 @@ def adapters_of(network: nn.Module) -> list[Any]:
     return found
 
 
-def _generator_states(device: torch.device) -> list[Any]:
-    states = [torch.get_rng_state(), *([torch.cuda.get_rng_state(device)] if device.type == "cuda" else [])]
-    _, numpy_key, *numpy_position = np.random.get_state()
+def _generator_states(network: nn.Module, device: torch.device) -> list[Any]:
+    "Of the libraries' generators, and of any that a layer holds."
+    held = [value for layer in network.modules() for value in vars(layer).values()]
+    of_torch = [torch.get_rng_state(), *(own.get_state() for own in held if type(own) is torch.Generator)]
+    if device.type == "cuda":
+        of_torch.append(torch.cuda.get_rng_state(device))
+    _, key, *position = np.random.get_state()
+    of_numpy = [repr(own.bit_generator.state) for own in held if type(own) is np.random.Generator]
     return [
-        [state.numpy().tobytes() for state in states],
-        np.array(numpy_key).tobytes(),
-        numpy_position,
+        [state.numpy().tobytes() for state in of_torch],
+        np.array(key).tobytes(),
+        position,
+        of_numpy,
         random.getstate(),
     ]
 
@@ -64,9 +70,9 @@ def frozen_pass(network: nn.Module, *tensors: Tensor) -> Tensor:
     tensors = to_model(tensors, network)
     device = tensors[0].device
     with torch.no_grad(), in_shared_eval(network), torch.autocast(device.type, enabled=False):
-        before = _generator_states(device)
+        before = _generator_states(network, device)
         found = network(*map(Tensor.clone, tensors)).cpu()
-        if _generator_states(device) != before:  # perhaps by another thread
+        if _generator_states(network, device) != before:  # perhaps by another thread
             difference = network(*tensors).cpu().double() - found.double()
             if difference.norm() > 1e-4 * found.double().norm():
                 problem = "the backbone is random even in eval mode, so an input has no fixed features"

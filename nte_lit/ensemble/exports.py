@@ -84,7 +84,7 @@ def read(path: str | Path, source: Any, device: torch.device) -> tuple[Learned, 
     else:
         backbone = old_classifiers.backbone_for(source, device, revision, recipe.backbone)
     with readable(path):
-        if backbone.digest != recipe.backbone and not old_classifiers.ignored_adapters(stored, backbone):
+        if backbone.digest != recipe.backbone and not old_classifiers.fits_version_1(stored, backbone):
             raise ValueError(_mismatch(path, stored, backbone))
         state = Learned.empty(backbone, recipe.n_experts, recipe.seed, recipe.width, recipe.shape, recipe.columns)
         tally = _stored_tally(stored, state.tally)
