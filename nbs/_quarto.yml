@@ -108,6 +108,8 @@ website:
               - memory/01_keeping.ipynb
               - memory/02_rehearsal.ipynb
               - memory/03_tokens.ipynb
+              - memory/04_columns.ipynb
+              - memory/05_new_classes.ipynb
           - section: Tests across the library
             contents:
               - reference/00_models.ipynb

@@ -64,12 +64,16 @@ def total_mass(log_mass: Tensor) -> float:
 # %% ../../nbs/compiled/03_passes.ipynb #340b25f6
 @compiled
 def _squared_change(logs: Any, proposed: Any, sums: Any) -> float:
-    sums[:] = 0
-    for first in range(0, len(logs), LANES):
-        old, new = logs[first : first + LANES], proposed[first : first + LANES]
-        for e in range(len(old)):
-            sums[e] += _exp2(old[e]) * (new[e] - old[e]) * (new[e] - old[e])
-    return sums.sum()
+    total = 0.0
+    for start in range(0, len(logs), 16 * LANES):
+        sums[:] = 0
+        for first in range(start, min(start + 16 * LANES, len(logs)), LANES):
+            old, new = logs[first : first + LANES], proposed[first : first + LANES]
+            for e in range(len(old)):
+                sums[e] += _exp2(old[e]) * (new[e] - old[e]) * (new[e] - old[e])
+        for each in sums:
+            total += each
+    return total
 
 
 def squared_change(log_mass: Tensor, proposed: Tensor) -> float:

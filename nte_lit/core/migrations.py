@@ -24,7 +24,8 @@ def current_state(saved: dict[str, Any]) -> dict[str, Any]:
     return saved | added | {"format": STATE_FORMAT}
 
 # %% ../../nbs/core/24_migrations.ipynb #e5f522ac
-FORMER_DEFAULTS = IMPLIED_SETTINGS | {"eta": 0.01, "select": "sampled", "n_memory": 200, "strength": 1.0}
+FORMER_DEFAULTS = [*IMPLIED_SETTINGS.items(), ("eta", 0.01), ("n_memory", 200), ("strength", 1.0)]
+FORMER_DEFAULTS += [("select", "sampled"), ("select", "memorable")]  # KFR's and FROMP's
 
 
 def current_checkpoint(saved: dict[str, Any]) -> dict[str, Any]:
@@ -32,5 +33,5 @@ def current_checkpoint(saved: dict[str, Any]) -> dict[str, Any]:
     if "inherited" in saved:
         return saved
     learner = IMPLIED_SETTINGS | saved["settings"]["learner"]
-    inherited = [name for name, value in FORMER_DEFAULTS.items() if learner.get(name) == value]
+    inherited = [name for name, value in FORMER_DEFAULTS if learner.get(name) == value]
     return saved | {"settings": saved["settings"] | {"learner": learner}, "inherited": inherited}

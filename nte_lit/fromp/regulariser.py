@@ -26,6 +26,7 @@ from ..core.seeds import derive_seed
 from ..core.settings import checked
 from ..memory.choosing import SELECTIONS, choose
 from ..memory.keeping import Memory, Remembering, recall, remember
+from ..memory.new_classes import PastClasses
 from ..tangent.curvature import MANY_OUTPUTS, gauss_newton_diagonal, pass_bytes, require_gradients
 from ..tangent.gradients import full_precision
 from ..tangent.gram import Gram
@@ -126,7 +127,8 @@ class FROMP(Remembering):
         jitter: A small number that is added to each kernel's diagonal, so that it can be inverted. If that is not
             enough it is raised, and `jitter_used` tells how far.
         clip_norm: The largest norm of the whole gradient, if any.
-        select: How the points are chosen, as in `memorable_points`.
+        select: How the points are chosen, as in `memorable_points`. By default the "memorable" ones, or "random"
+            ones where one head meets new classes.
         kernel: "gp" weighs the changes by the network's Gaussian process, and "identity" weighs all alike.
         seed: Of a random selection.
         likelihood: What the outputs mean: "categorical", "gaussian", "bernoulli" or a `Likelihood`.
@@ -151,7 +153,7 @@ class FROMP(Remembering):
     tau: float = checked(positive, or_zero=True)
     prior_precision: float = checked(positive)
     jitter: float = checked(positive)
-    select: str = checked(one_of, choices=SELECTIONS)
+    select: str | None = checked(one_of, choices=SELECTIONS, or_none=True)
     kernel: str = checked(one_of, choices=("gp", "identity"))
     seed: int = checked(whole_number, least=0)
     exact_up_to: int = checked(whole_number, least=0)
@@ -167,7 +169,7 @@ class FROMP(Remembering):
         prior_precision: float = 1e-4,
         jitter: float = 1e-5,
         clip_norm: float | None = 1.0,
-        select: str = "memorable",
+        select: str | None = None,
         kernel: str = "gp",
         seed: int = 0,
         likelihood: str | Likelihood = "categorical",
@@ -211,9 +213,15 @@ class FROMP(Remembering):
     def _predictions(self, memory: Memory) -> Tensor:
         return self.likelihood.predict(torch.cat([recall(self.model, points, self.likelihood) for points in memory]))
 
+    def _selection(self, examples: Examples, likelihood: Likelihood) -> str:
+        if self.select or not isinstance(likelihood, Categorical):
+            return self.select or "memorable"
+        past = PastClasses([task["classes"] for task in self._tasks])
+        return "random" if past.after(self.model, examples, likelihood).new else "memorable"
+
     def _consolidated(self, examples: Examples, likelihood: Likelihood) -> dict[str, Any]:
         seed = derive_seed(self.seed, len(self._tasks))
-        index = choose(self.model, examples, self.n_memory, self.select, likelihood, seed)
+        index = choose(self.model, examples, self.n_memory, self._selection(examples, likelihood), likelihood, seed)
         memory = remember(self._grown(likelihood), self.model, examples, index, likelihood)
         tasks = _with_task(self._tasks, len(index), likelihood)
         with torch.no_grad():

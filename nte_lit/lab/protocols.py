@@ -21,6 +21,8 @@ from .experiments import Experiment, local_or_named, planned
 # %% ../../nbs/lab/05_protocols.ipynb #b2be733a
 PINNED: dict[str, dict[str, Any]] = {  # what every protocol uses unless it says otherwise, whatever the defaults are
     "nte": {"eta": 0.01},
+    "fromp": {"select": "memorable"},
+    "fromp-l2": {"select": "memorable"},
     "kfr": {"select": "sampled", "hold": "predictions", "replay": 0},
 }
 
@@ -189,7 +191,7 @@ def new_classes(full: bool, root: str | None) -> list[Experiment]:
 
 def new_classes_kfr(full: bool, root: str | None) -> list[Experiment]:
     "What mends KFR on new classes: with a linear head, and with a hidden layer on unscaled features."
-    changes = {"defaults": "", "strength 200": ",strength=200", "hold": ",hold=outputs", "replay": ",replay=1"}
+    changes = {"neither": "", "strength 200": ",strength=200", "hold": ",hold=outputs", "replay": ",replay=1"}
     changes["hold and replay"] = ",hold=outputs,replay=1"
     networks = {"linear": "", "hidden": ",depth=1,width=128,normalize=none"}
     methods = {

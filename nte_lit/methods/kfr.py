@@ -22,9 +22,10 @@ from ..core.optimisers import OptimizerFactory
 from ..core.settings import checked
 from ..core.tables import Table
 from ..memory.choosing import SELECTIONS
+from ..memory.new_classes import PastClasses
 from ..memory.rehearsal import MEMORY_BATCH, Rehearsing, output_error, target_error
 from .adapters import adapted_layers
-from .new_classes import PastClasses, holding_every_output
+from .new_classes import holding_every_output
 from .pull import Pull, ups_of
 from ..tangent.curvature import MANY_OUTPUTS, mean_diagonal, pass_bytes, require_gradients
 from ..tangent.kronecker import Curvature, kronecker_factors
@@ -68,8 +69,8 @@ class KFR(Rehearsing):
         tau: The weight of matching the stored outputs. For tokens the default is 1.
         strength: The weight of the pull. For tokens the default is 16. 0 leaves only the matching.
         curvature: "kronecker" factors for linear layers and convolutions, or a "diagonal" for every parameter.
-        select: How the points are chosen, as in `memorable_points`. By default "sampled", or "random" once
-            one head meets new classes.
+        select: How the points are chosen, as in `memorable_points`. By default "random" for a classifier, and
+            otherwise "sampled".
         memory_batch: How many points are matched in a step. For tokens the default is 1 sequence.
         optimizer: A function from parameters to a torch optimiser, called for each task. The default is Adam at 0.001.
         seed: Of the points that are kept and drawn.
@@ -174,9 +175,11 @@ class KFR(Rehearsing):
 
     def _consolidated(self, examples: Examples, likelihood: Likelihood) -> dict[str, Any]:
         past = PastClasses(**self._classes)
+        select = "sampled"
         if isinstance(likelihood, Categorical):
             past = past.after(self.model, examples, likelihood)
-        changes = self._remembered(examples, likelihood, self.select or ("random" if past.new else "sampled"))
+            select = "random"
+        changes = self._remembered(examples, likelihood, self.select or select)
         changes["_classes"] = vars(past)
         if not self.strength:
             return changes
@@ -200,5 +203,5 @@ class KFR(Rehearsing):
         past = PastClasses(**state.get("_classes", {}))
         pull = Pull.of(state).grown(self._parameters, hold_new=self._holds_outputs(past.new))
         if before.get(past.head) != self._shapes.get(past.head):
-            past = past.grown()
+            past = past.grown(before[past.head][0])
         return super()._carried(state, before) | pull.as_state() | {"_classes": vars(past)}
