@@ -101,6 +101,7 @@ def readme() -> tuple[str, bytes]:
     for cell in nbformat.read(ROOT / "nbs/index.ipynb", 4).cells:
         if cell.cell_type == "markdown":
             text = cell.source.replace("<!-- results -->", headlines())
+            text = text.replace("`CHANGELOG.md`", "[The changelog](CHANGELOG.md)")
             blocks.append(re.sub(r"\]\((?=[\w/]+\.ipynb)", "](nbs/", text))
         elif "#| hide" not in cell.source:
             opening = blocks.pop().removesuffix("```") if blocks[-1].startswith("```python") else "```python"
