@@ -80,6 +80,11 @@ def test_a_class_with_a_columns_name(read, name, place):
         read(unquoted([*rows, ("another", name)], ","))
 
 
+def test_a_class_called_query_in_a_few_rows(read):
+    with pytest.raises(ValueError, match="--header no"):
+        read("hello there,query\nsend two more,order\nwhere is it,query")
+
+
 def test_columns_by_number_do_not_lose_the_first_row(read):
     numbers = {"text": "0", "label": "1"}
     with pytest.raises(ValueError, match="--header no"):

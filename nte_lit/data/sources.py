@@ -39,7 +39,7 @@ def _require_header(text: Column, label: Column) -> None:
         return
     texts, labels = text.coded[0], label.coded[0]
     text_is_named = text.name.casefold() in NAMES["text"]
-    swapped = text_is_named and len(texts) < len(labels)
+    swapped = text_is_named and len({*texts} - {text.name}) < len(labels)
     if swapped or (not text_is_named and label.name in labels):
         advice = "if it is, say --header yes; if not, say --header no, and number the columns with --text and --label"
         raise ValueError(f"the row {few([text.name, label.name])} does not look like a header; {advice}")
