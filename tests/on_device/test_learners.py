@@ -150,7 +150,7 @@ def test_a_check_that_waits_still_refuses_in_time(name, device):
 def diagnostics(model, x, y, float64=True):
     start = copy.deepcopy(model.state_dict())
     (learner := nl.NTE(model)).step(x, y)
-    ensemble, gp = learner.ensemble(), nl.to_gp(model, (x, y))
+    ensemble, gp = learner.ensemble(), nl.to_gp(model, (x, y), curvature="diagonal")
     found = [ensemble.predict(x), ensemble.variance(x), torch.tensor(ensemble.entropy), gp(x).covariance_matrix]
     found += [
         nl.memorable_points(model, (x, y), 3),
@@ -160,7 +160,7 @@ def diagnostics(model, x, y, float64=True):
     if float64:
         found += [
             nl.laziness(model, start, x, y).jacobian_drift,
-            nl.to_gp(model, (x, y), curvature="exact")(x).variance,
+            nl.to_gp(model, (x, y))(x).variance,
         ]
     return found
 
@@ -240,5 +240,6 @@ def test_without_float64_so_do_the_diagnostics(device):
             nl.laziness(model, model.state_dict(), x, y)
         with pytest.raises(ValueError, match="needs float64"):
             nl.to_gp(model, (x, y), curvature="exact")
+        assert_close(*(nl.to_gp(model, (x, y), curvature=kind)(x).variance for kind in ("auto", "diagonal")))
         result = nl.run(nl.FROMP(model, 6), [nl.Task((x, y), (x, y))] * 2, epochs=1, progress=False)
         assert result.average_accuracy == (model(x).argmax(1) == y).sum().item() / 12
