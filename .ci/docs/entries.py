@@ -73,10 +73,12 @@ def _members(name: str, kind: type) -> list[str]:
         value = getattr(kind, member)
         if not (getattr(getattr(value, "fget", value), "__module__", None) or "").startswith("nte_lit"):
             continue
+        if not (inspect.isroutine(value) or isinstance(value, property)):
+            continue  # a setting is among the arguments
         described = (base for base in kind.__mro__ if getattr(vars(base).get(member), "__doc__", None))
         if (home := next(described, kind).__name__) != name and home in nl.__all__:
             inherited.setdefault(home, []).append(f"[{member}]({home}.qmd#{member})")
-        elif inspect.isroutine(value) or isinstance(value, property):
+        else:
             shown = "" if isinstance(value, property) else _signature(member, value)
             own += [f"### {_plain(member)} {{#{member}}}", shown, _sections(value, "")]
     listed = [f"From `{home}`: {', '.join(links)}." for home, links in inherited.items()]
