@@ -24,7 +24,7 @@ test-gpu:
 	NTE_LIT_TEST_DEVICE=cuda $(PYTHON) -m pytest -q tests/on_device $(ARGS)
 
 benchmark-gpu:
-	@$(PYTHON) -c "import sys; from nte_lit.lab.cli import main; sys.exit(main())" benchmark --device cuda $(ARGS)
+	@$(PYTHON) -c "import sys; from nte_lit.cli.main import main; sys.exit(main())" benchmark --device cuda $(ARGS)
 
 lint: $(VENV)/.dev
 	$(VENV)/bin/ruff format --check

@@ -41,30 +41,30 @@ website:
         contents: tutorials/*.ipynb
       - section: Recipes
         contents:
-          - guide/02_choosing.ipynb
-          - guide/01_comparing.ipynb
-          - guide/06_new_classes.ipynb
-          - guide/05_language.ipynb
-          - guide/04_own_method.ipynb
+          - guide/01_choosing.ipynb
+          - guide/02_comparing.ipynb
+          - guide/03_new_classes.ipynb
+          - guide/04_language.ipynb
+          - guide/05_own_method.ipynb
       - section: Reference
-        href: reference/04_api.ipynb
+        href: reference/00_api.ipynb
         contents:
           - auto: reference/api/*.qmd
-          - reference/13_command.ipynb
-          - reference/01_costs.ipynb
-          - reference/02_limits.ipynb
-          - reference/03_formats.ipynb
+          - reference/01_command.ipynb
+          - reference/02_costs.ipynb
+          - reference/03_limits.ipynb
+          - reference/04_formats.ipynb
       - section: Results
         contents:
           - auto: papers/*.ipynb
-          - reference/05_papers.ipynb
+          - results/07_papers.ipynb
       - section: The machinery
         contents:
           - section: The Neural Tangent Ensemble
             contents:
               - ensemble/00_experts.ipynb
               - ensemble/01_update.ipynb
-              - ensemble/18_rate.ipynb
+              - ensemble/02_rate.ipynb
               - ensemble/05_laziness.ipynb
               - ensemble/03_evidence.ipynb
               - ensemble/04_two_signed.ipynb
@@ -73,11 +73,11 @@ website:
               - fromp/00_kernel.ipynb
               - fromp/01_gp.ipynb
               - fromp/02_exact.ipynb
-              - fromp/04_weights.ipynb
+              - fromp/03_weights.ipynb
               - memory/00_choosing.ipynb
-              - fromp/03_regulariser.ipynb
+              - fromp/04_regulariser.ipynb
           - section: A classifier on a backbone
-            contents: [ensemble/15_classifier.ipynb, ensemble/10_ridge.ipynb, ensemble/19_scores.ipynb]
+            contents: [classifier/00_classifier.ipynb, classifier/01_ridge.ipynb, classifier/02_scores.ipynb]
           - section: Other methods
             contents: methods/*.ipynb
           - section: Data
@@ -89,22 +89,22 @@ website:
           - section: How it is fast
             contents:
               - auto: tangent/*.ipynb
-              - ensemble/07_series.ipynb
-              - ensemble/17_sums.ipynb
+              - ensemble/11_series.ipynb
+              - ensemble/12_sums.ipynb
               - auto: compiled/*.ipynb
           - section: Foundations
             contents:
               - auto: core/*.ipynb
-              - ensemble/02_posterior.ipynb
-              - ensemble/06_workers.ipynb
+              - ensemble/06_posterior.ipynb
+              - ensemble/10_workers.ipynb
               - ensemble/08_shared.ipynb
-              - ensemble/09_keeper.ipynb
-              - ensemble/11_labels.ipynb
-              - ensemble/12_tally.ipynb
-              - ensemble/13_learned.ipynb
-              - ensemble/14_exports.ipynb
-              - ensemble/18_old_classifiers.ipynb
-              - ensemble/16_growth.ipynb
+              - ensemble/07_keeper.ipynb
+              - classifier/03_labels.ipynb
+              - classifier/04_tally.ipynb
+              - classifier/05_learned.ipynb
+              - classifier/06_exports.ipynb
+              - classifier/07_old_classifiers.ipynb
+              - ensemble/09_growth.ipynb
               - memory/01_keeping.ipynb
               - memory/02_rehearsal.ipynb
               - memory/03_tokens.ipynb
@@ -112,16 +112,16 @@ website:
               - memory/05_new_classes.ipynb
           - section: Tests across the library
             contents:
-              - reference/00_models.ipynb
-              - reference/06_likelihoods.ipynb
-              - reference/07_combinations.ipynb
-              - reference/08_many_outputs.ipynb
-              - reference/09_tokens.ipynb
-              - reference/14_texts.ipynb
-              - reference/10_trainers.ipynb
-              - reference/11_classifier.ipynb
-              - reference/15_backbones.ipynb
-              - reference/12_growth.ipynb
-          - guide/03_contributing.ipynb
+              - checks/00_models.ipynb
+              - checks/01_likelihoods.ipynb
+              - checks/02_combinations.ipynb
+              - checks/03_many_outputs.ipynb
+              - checks/04_tokens.ipynb
+              - checks/05_texts.ipynb
+              - checks/06_trainers.ipynb
+              - checks/08_classifier.ipynb
+              - checks/09_backbones.ipynb
+              - checks/07_growth.ipynb
+          - guide/06_contributing.ipynb
 
 metadata-files: [nbdev.yml]

@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 
 import nte_lit as nl
-from nte_lit.lab.cli import main
+from nte_lit.cli.main import main
 
 FILE = Path("c.safetensors")
 

@@ -14,7 +14,7 @@ from release_0_1 import program
 
 import nte_lit as nl
 from nte_lit.core import storage
-from nte_lit.lab.experiments import claim, plan
+from nte_lit.experiments.experiment import claim, plan
 from nte_lit.training.metrics import summary
 from nte_lit.training.results import provenance, read_results
 

@@ -11,7 +11,7 @@ from torch.overrides import TorchFunctionMode
 
 from nte_lit.core.commits import within
 from nte_lit.core.storage import digest
-from nte_lit.lab.methods import METHODS
+from nte_lit.experiments.methods import METHODS
 from nte_lit.tangent.oracle import toy
 from nte_lit.tangent.trace import Trace
 

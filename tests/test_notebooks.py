@@ -12,7 +12,7 @@ import pytest
 
 NBS = Path(__file__).parents[1] / "nbs"
 NOTEBOOKS = sorted(p for p in NBS.rglob("*.ipynb") if not any(part[0] in "._" for part in p.relative_to(NBS).parts))
-NOTEBOOKS.sort(key=lambda path: path.name != "08_cli.ipynb")  # the slowest goes first, so that no core waits for it
+NOTEBOOKS.sort(key=lambda path: path.name != "00_main.ipynb")  # the slowest goes first, so that no core waits for it
 FLAGS = os.environ.get("NTE_LIT_FLAGS", "")
 OPTIONAL = {"notest", "mnist", "peers", "slurm", "uci"}
 DIRECTIVES = {"default_exp", "export", "exports", "hide", "echo", "eval", "output", "fig-alt", *OPTIONAL}

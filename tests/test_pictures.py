@@ -7,7 +7,7 @@ import pytest
 from PIL import ExifTags, Image, ImageOps
 
 from nte_lit.data.folders import read_folder
-from nte_lit.data.inputs import as_picture
+from nte_lit.inputs.raw import as_picture
 
 PIXELS = np.random.default_rng(0).integers(0, 256, (4, 6, 3), np.uint8)
 

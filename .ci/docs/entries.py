@@ -13,7 +13,7 @@ from typing import Any
 from readme import ROOT
 
 import nte_lit as nl
-from nte_lit.lab.options import COMMANDS, make_parser
+from nte_lit.cli.options import COMMANDS, make_parser
 
 GROUPS = {
     "The two papers' methods": "NTE FROMP",

@@ -8,12 +8,12 @@ from statistics import mean
 
 import nbformat
 
-from nte_lit.lab.trade_offs import loss_rises
+from nte_lit.papers.trade_offs import loss_rises
 from nte_lit.training.metrics import by_method
 from nte_lit.training.results import read_json, read_results
 
 ROOT = Path(__file__).resolve().parents[2]
-RESULTS = ROOT / "nbs/papers/results"
+RESULTS = ROOT / "nbs/results/stored"
 
 
 @cache
@@ -47,41 +47,41 @@ def _speeds(case: str) -> tuple[str, str]:
 
 def _concrete(contender: str) -> str:
     """That experiment is stored as its page's output."""
-    page = (ROOT / "nbs/papers/04_regression.ipynb").read_text(encoding="utf-8")
+    page = (ROOT / "nbs/results/04_regression.ipynb").read_text(encoding="utf-8")
     return f"{float(re.findall(rf'concrete: {contender} +([0-9.]+)', page)[0]):.2f}"
 
 
 def headlines() -> str:
     rows = {
-        "[NTE](papers/02_beyond.ipynb): mean accuracy after five permuted MNIST tasks, at width 1,000": (
+        "[NTE](results/02_beyond.ipynb): mean accuracy after five permuted MNIST tasks, at width 1,000": (
             _average("nte-defaults", "nte"),
             f"SGD, {_average('nte-defaults', 'sgd')}",
         ),
-        "[Order-invariant fixed experts](papers/02_beyond.ipynb): the same": (
+        "[Order-invariant fixed experts](results/02_beyond.ipynb): the same": (
             _average("fixed-experts", "two signs, weighed jointly"),
             f"The paper's fixed experts, {_average('fixed-experts', 'plain fixed experts')}",
         ),
-        "[FROMP](papers/01_fromp.ipynb): mean accuracy after ten permuted MNIST tasks, keeping 200 images of each": (
+        "[FROMP](results/01_fromp.ipynb): mean accuracy after ten permuted MNIST tasks, keeping 200 images of each": (
             _average("fromp-permuted-mnist", "fromp"),
             "Published, 94.8%",
         ),
-        "[KFR](papers/02_beyond.ipynb): the same": (
+        "[KFR](results/02_beyond.ipynb): the same": (
             _average("record", "kfr"),
             "The best published that we found, 95.76%, which stores less",
         ),
-        "[KFR on distilgpt2](papers/05_language.ipynb): the rise in WikiText's loss after two more domains, in nats": (
+        "[KFR on distilgpt2](results/05_language.ipynb): the rise in WikiText's loss after two more domains, in nats": (
             f"{_rise('kfr-16')}, or {_rise('kfr+memory-16')} with stored text",
             f"Plain LoRA, {_rise('lora-0.003')}, or {_rise('lora-0.001')} at a lower rate; replay, {_rise('replay-0.1')}",
         ),
-        "[The classifier](papers/06_new_classes.ipynb): accuracy on Banking77's intents, learned in ten groups": (
+        "[The classifier](results/06_new_classes.ipynb): accuracy on Banking77's intents, learned in ten groups": (
             _head("ExpertClassifier"),
             "RanPAC's head, " + _head("RanPAC's head"),
         ),
-        "[Error bars](papers/04_regression.ipynb): negative log-likelihood on UCI Concrete, over five splits": (
+        "[Error bars](results/04_regression.ipynb): negative log-likelihood on UCI Concrete, over five splits": (
             _concrete("to_gp, exact"),
             f"laplace-torch, {_concrete('laplace-torch, full')}",
         ),
-        "[Speed](lab/06_benchmark.ipynb): an NTE step's time over an SGD step's, for ResNet-18 on two CPU cores": (
+        "[Speed](papers/08_benchmark.ipynb): an NTE step's time over an SGD step's, for ResNet-18 on two CPU cores": (
             _speeds("ResNet-18, batch 128")
         ),
         "The same for an MLP": _speeds("MLP 784-1000-1000-10"),

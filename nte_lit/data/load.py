@@ -20,13 +20,13 @@ import torch
 from torch import Tensor
 
 from ..core.checks import one_of, positive, whole_number
-from ..core.examples import Examples, View
-from ..core.likelihood import CATEGORICAL, Likelihood, as_likelihood
 from ..core.models import default_device
 from ..core.seeds import generator, shuffled
 from .arrays import Raw, channels_first, few, read_npz
 from .folders import read_folder
 from .labels import number_labels, real_targets, untrained_doubts
+from ..inputs.examples import Examples, View
+from ..likelihoods.likelihood import CATEGORICAL, Likelihood, as_likelihood
 
 # %% ../../nbs/data/00_load.ipynb #4f26c573
 @dataclass
@@ -220,8 +220,8 @@ def _read_through(
     given: Any, source: Any, root: str | Path | None, image_size: Any, numeric: bool, **table: Any
 ) -> Raw:
     "The same, as the features of the backbone that is `given`."
+    from nte_lit.backbones.pretrained import as_backbone
     from nte_lit.data.features import as_features, read_text_data
-    from nte_lit.data.pretrained import as_backbone
 
     if image_size is not None:
         raise ValueError("a backbone resizes pictures in its own way, so leave out image_size")

@@ -16,10 +16,10 @@ from torch import Tensor, nn
 from ..core.batches import Classes, Inputs, count, require_finite, take
 from ..core.checks import positive, require_memory
 from ..core.devices import wide_sum
-from ..core.likelihood import Bernoulli, Categorical, Likelihood, as_likelihood
 from ..core.models import evaluate, layer_of, precision_of, trainable, unflatten
 from ..core.snapshots import earlier_weights, snapshot
-from ..tangent.curvature import traces
+from ..curvature.diagonal import traces
+from ..likelihoods.likelihood import Bernoulli, Categorical, Likelihood, as_likelihood
 from ..tangent.gradients import Gradients, dense_blocks, full_precision, total
 from ..tangent.gram import self_products
 from ..tangent.head import changes_along, head_of, split_jacobian

@@ -18,11 +18,11 @@ from torch import Tensor, nn
 
 from ..core.batches import Classes, Inputs, count, map_tensors, slices, take
 from ..core.devices import require_float64
-from ..core.likelihood import Likelihood, as_likelihood
 from ..core.models import evaluate, layer_of, precision_of, trainable
 from ..core.snapshots import earlier_weights, snapshot
 from ..core.tables import Table
-from ..tangent.curvature import pass_size
+from ..curvature.diagonal import pass_size
+from ..likelihoods.likelihood import Likelihood, as_likelihood
 from ..tangent.gradients import Gradients, dense_blocks, full_precision, inner
 from ..tangent.gram import Gram, shares, side_of
 from ..tangent.head import changes_along, head_of, heads_of, split_jacobian

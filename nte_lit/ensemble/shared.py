@@ -15,14 +15,14 @@ import torch
 from torch import Tensor, nn
 
 from ..core.batches import Inputs, map_tensors
-from ..core.growth import all_extended
-from ..core.likelihood import CATEGORICAL, Likelihood
 from ..core.models import checksums
 from ..core.readings import if_unequal, settle
 from ..core.storage import digest
 from . import workers
 from .evidence import Evidence, require_same_experts
 from .series import FLOOR
+from ..learners.growth import all_extended
+from ..likelihoods.likelihood import CATEGORICAL, Likelihood
 from ..tangent.float64 import Float64Copy
 from ..tangent.trace import Trace
 

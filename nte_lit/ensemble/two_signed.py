@@ -17,17 +17,17 @@ from ..core.batches import Classes, Inputs, map_tensors, require_finite
 from ..core.checks import one_of, positive, require_memory
 from ..core.commits import commit
 from ..core.devices import require_float64
-from ..core.growth import Shapes, flat_extended, other_changes
-from ..core.learner import Learner
-from ..core.likelihood import Categorical, Likelihood, derivative
 from ..core.models import checksums, trainable, unflatten
 from ..core.readings import later, settle
-from ..core.settings import checked
+from ..curvature.factors import padded
 from . import workers
 from .evidence import Evidence
 from .shared import FixedExperts, WeightWatch, grown_network, restored_network, warn_of_floor, weigh
 from .sums import Summands, add_odd_and_even
-from ..tangent.factors import padded
+from ..learners.growth import Shapes, flat_extended, other_changes
+from ..learners.learner import Learner
+from ..learners.settings import checked
+from ..likelihoods.likelihood import Categorical, Likelihood, derivative
 from ..tangent.float64 import Float64Copy
 from ..tangent.gradients import Gradients, full_precision
 from ..tangent.linearize import tangent_outputs

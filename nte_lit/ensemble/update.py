@@ -17,13 +17,9 @@ from ..core.batches import Classes, Inputs, map_tensors
 from ..core.checks import one_of, positive, require_finite_step, whole_number
 from ..core.commits import commit, transaction
 from ..core.devices import require_float64
-from ..core.growth import Shapes, other_changes
-from ..core.learner import Learner
-from ..core.likelihood import Likelihood
 from ..core.models import batch_norms, in_eval, unflatten
 from ..core.readings import batched_reads, later, settle
 from ..core.seeds import derive_seed
-from ..core.settings import checked
 from ..core.snapshots import weights_in
 from ..core.storage import digest
 from . import workers
@@ -35,6 +31,10 @@ from .posterior import BITS, Posterior, normalisation_gains, starting_point
 from .rate import AUTHORS_ETA, BACK_OFF, recovered, room_for, temper
 from .shared import FixedExperts, warn_of_floor, weigh
 from .sums import Summands, write_logs
+from ..learners.growth import Shapes, other_changes
+from ..learners.learner import Learner
+from ..learners.settings import checked
+from ..likelihoods.likelihood import Likelihood
 from ..tangent.gradients import full_precision
 from ..tangent.trace import Trace
 

@@ -17,9 +17,9 @@ from torch import Tensor, nn
 from ..core.batches import Inputs, count, map_tensors, slices, take
 from ..core.checks import require_memory
 from ..core.devices import as_float64
-from ..core.examples import Examples
-from ..core.likelihood import Likelihood, derivative
 from ..core.models import evaluate, trainable
+from ..inputs.examples import Examples
+from ..likelihoods.likelihood import Likelihood, derivative
 from ..tangent.float64 import Float64Copy
 from ..tangent.gram import Gram
 

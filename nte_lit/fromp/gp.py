@@ -17,15 +17,15 @@ from torch import Tensor, nn
 from ..core.batches import Classes, Inputs, count, require_finite, slices, take
 from ..core.checks import memory_of, one_of, positive, whole_number
 from ..core.devices import as_float64, has_float64
-from ..core.examples import Examples
-from ..core.likelihood import Gaussian, Likelihood, as_likelihood
 from ..core.models import evaluate, to_model
 from ..core.snapshots import snapshot
-from ..core.task_ids import examples_for
+from ..curvature.diagonal import MANY_OUTPUTS, gauss_newton_diagonal
 from .exact import ExactGram, maximise_evidence
 from .kernel import over_batches
 from .weights import WeightGram, n_weights
-from ..tangent.curvature import MANY_OUTPUTS, gauss_newton_diagonal
+from ..inputs.examples import Examples
+from ..inputs.task_ids import examples_for
+from ..likelihoods.likelihood import Gaussian, Likelihood, as_likelihood
 from ..tangent.gram import Gram
 
 # %% ../../nbs/fromp/01_gp.ipynb #82082027

@@ -19,9 +19,9 @@ from torch import Tensor, nn
 
 from ..core.checks import whole_number
 from ..core.devices import has_float64
-from ..core.likelihood import Gaussian
 from ..core.models import evaluate, trainable, unflatten
 from ..core.snapshots import snapshot
+from ..likelihoods.likelihood import Gaussian
 from ..tangent import internals
 from ..tangent.gram import Gram
 

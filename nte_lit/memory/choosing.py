@@ -14,12 +14,12 @@ from torch import Tensor, nn
 from ..core.batches import Classes, require_finite
 from ..core.checks import one_of, require_memory, whole_number
 from ..core.devices import as_float64
-from ..core.examples import Examples, Sampled, as_examples
-from ..core.likelihood import Likelihood, Tokens, as_likelihood
 from ..core.models import evaluate
 from ..core.seeds import generator
-from ..core.sequences import as_sequences, passes
-from ..core.task_ids import examples_for
+from ..inputs.examples import Examples, Sampled, as_examples
+from ..inputs.sequences import as_sequences, passes
+from ..inputs.task_ids import examples_for
+from ..likelihoods.likelihood import Likelihood, Tokens, as_likelihood
 
 # %% ../../nbs/memory/00_choosing.ipynb #f6c9bc50
 def balanced_top(scores: Tensor, labels: Tensor, n: int) -> Tensor:

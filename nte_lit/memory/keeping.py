@@ -14,12 +14,12 @@ import torch
 from torch import Tensor, nn
 
 from ..core.batches import Classes, Inputs, join, map_tensors, require_dense, slices, take
-from ..core.descent import Descent
-from ..core.examples import Examples, View
-from ..core.growth import Shapes
-from ..core.likelihood import Categorical, Likelihood, Tokens, as_classes
 from ..core.models import evaluate, in_eval, outputs_of, to_model
 from ..core.seeds import generator, shuffled
+from ..inputs.examples import Examples, View
+from ..learners.descent import Descent
+from ..learners.growth import Shapes
+from ..likelihoods.likelihood import Categorical, Likelihood, Tokens, as_classes
 from .columns import only_read
 from .tokens import token_groups
 

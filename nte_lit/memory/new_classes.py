@@ -10,9 +10,9 @@ from dataclasses import dataclass, field, replace
 
 from torch import nn
 
-from ..core.examples import Examples
-from ..core.likelihood import Categorical
 from ..core.models import evaluate, trainable
+from ..inputs.examples import Examples
+from ..likelihoods.likelihood import Categorical
 
 # %% ../../nbs/memory/05_new_classes.ipynb #b91220b3
 Active = list[int] | None  # None stands for all outputs

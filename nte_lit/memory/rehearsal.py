@@ -13,10 +13,10 @@ import torch
 from torch import Tensor
 
 from ..core.checks import one_of, whole_number
-from ..core.examples import Examples
-from ..core.likelihood import Likelihood, Tokens, default, setting
 from ..core.seeds import derive_seed
-from ..core.settings import checked
+from ..inputs.examples import Examples
+from ..learners.settings import checked
+from ..likelihoods.likelihood import Likelihood, Tokens, default, setting
 from .choosing import SELECTIONS, choose
 from .keeping import Memory, Remembering, recall, remember, sample
 from .tokens import token_divergences

@@ -12,10 +12,10 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from ..core.examples import Examples
-from ..core.likelihood import Tokens
 from ..core.models import evaluate, to_model
-from ..core.sequences import passes
+from ..inputs.examples import Examples
+from ..inputs.sequences import passes
+from ..likelihoods.likelihood import Tokens
 from .columns import only_read
 
 # %% ../../nbs/memory/03_tokens.ipynb #e66e5591

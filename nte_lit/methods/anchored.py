@@ -14,14 +14,14 @@ from torch import Tensor, nn
 
 from ..core.batches import Inputs
 from ..core.checks import positive, whole_number
-from ..core.descent import Descent
-from ..core.examples import Examples
-from ..core.growth import Shapes, all_extended
-from ..core.likelihood import Likelihood
-from ..core.optimisers import OptimizerFactory
-from ..core.settings import checked
-from .adapters import adapted_layers, base_samples, merged_since, refuse_merged
-from ..tangent.curvature import MANY_OUTPUTS, mean_diagonal, require_gradients
+from ..curvature.adapters import adapted_layers, base_samples, merged_since, refuse_merged
+from ..curvature.diagonal import MANY_OUTPUTS, mean_diagonal, require_gradients
+from ..inputs.examples import Examples
+from ..learners.descent import Descent
+from ..learners.growth import Shapes, all_extended
+from ..learners.optimisers import OptimizerFactory
+from ..learners.settings import checked
+from ..likelihoods.likelihood import Likelihood
 from ..tangent.watch import BackwardWatch
 
 # %% ../../nbs/methods/01_anchored.ipynb #116c3878
@@ -93,7 +93,7 @@ class EWC(_Anchored):
         self._start_anchor(strength)
         self.exact_up_to = exact_up_to
 
-    def _foresee(self, stream: Sequence[tuple[Examples, Likelihood]]) -> None:
+    def check_tasks(self, stream: Sequence[tuple[Examples, Likelihood]]) -> None:
         require_gradients(self.model, stream)
 
     def _consolidated(self, examples: Examples, likelihood: Likelihood) -> dict[str, Any]:

@@ -14,21 +14,21 @@ import torch
 from torch import Tensor, nn
 
 from ..core.checks import one_of, positive, require_memory, whole_number
-from ..core.examples import Examples
-from ..core.growth import Shapes, other_changes
-from ..core.likelihood import Categorical, Likelihood, default, setting
 from ..core.models import precision_of, trainable
-from ..core.optimisers import OptimizerFactory
-from ..core.settings import checked
 from ..core.tables import Table
+from ..curvature.adapters import adapted_layers
+from ..curvature.diagonal import MANY_OUTPUTS, mean_diagonal, pass_bytes, require_gradients
+from ..curvature.every_output import holding_every_output
+from ..curvature.kronecker import Curvature, kronecker_factors
+from ..curvature.pull import Pull, ups_of
+from ..inputs.examples import Examples
+from ..learners.growth import Shapes, other_changes
+from ..learners.optimisers import OptimizerFactory
+from ..learners.settings import checked
+from ..likelihoods.likelihood import Categorical, Likelihood, default, setting
 from ..memory.choosing import SELECTIONS
 from ..memory.new_classes import PastClasses
 from ..memory.rehearsal import MEMORY_BATCH, Rehearsing, output_error, target_error
-from .adapters import adapted_layers
-from .new_classes import holding_every_output
-from .pull import Pull, ups_of
-from ..tangent.curvature import MANY_OUTPUTS, mean_diagonal, pass_bytes, require_gradients
-from ..tangent.kronecker import Curvature, kronecker_factors
 
 # %% ../../nbs/methods/04_kfr.ipynb #a66e7cd4
 class _EveryOutput(Categorical):
@@ -150,7 +150,7 @@ class KFR(Rehearsing):
         self._follow_model()
         return Pull.of(vars(self)).coverage(self.model)
 
-    def _foresee(self, stream: Sequence[tuple[Examples, Likelihood]]) -> None:
+    def check_tasks(self, stream: Sequence[tuple[Examples, Likelihood]]) -> None:
         if self.strength:
             require_gradients(self.model, stream)
 

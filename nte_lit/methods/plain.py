@@ -14,10 +14,10 @@ from torch import nn
 
 from ..core.batches import Classes
 from ..core.checks import positive, yes_or_no
-from ..core.descent import Descent
-from ..core.likelihood import Likelihood
-from ..core.optimisers import DEFAULT_OPTIMIZER
-from ..core.settings import checked
+from ..learners.descent import Descent
+from ..learners.optimisers import DEFAULT_OPTIMIZER
+from ..learners.settings import checked
+from ..likelihoods.likelihood import Likelihood
 
 # %% ../../nbs/methods/00_plain.ipynb #9e583909
 class _Plain(Descent):

@@ -9,9 +9,9 @@ __all__ = ['Replay', 'DERpp']
 from torch import Tensor, nn
 
 from ..core.checks import positive, whole_number
-from ..core.likelihood import Likelihood
-from ..core.optimisers import OptimizerFactory
-from ..core.settings import checked
+from ..learners.optimisers import OptimizerFactory
+from ..learners.settings import checked
+from ..likelihoods.likelihood import Likelihood
 from ..memory.rehearsal import MEMORY_BATCH, Rehearsing, output_error, target_error
 
 # %% ../../nbs/methods/02_replay.ipynb #fa9a7774

@@ -19,14 +19,14 @@ from torch import Tensor, nn
 from ..core.batches import Classes, Inputs, take
 from ..core.checks import one_of, positive, whole_number, yes_or_no
 from ..core.commits import transaction
-from ..core.examples import Examples, View, as_examples
-from ..core.growth import Shapes, all_extended, extended
-from ..core.likelihood import Likelihood, as_classes
 from ..core.models import evaluate, infer, precision_of, trainable
-from ..core.optimisers import OptimizerFactory
 from ..core.seeds import derive_seed
-from ..core.settings import checked
 from ..core.snapshots import borrowed, duplicate, snapshot
+from ..inputs.examples import Examples, View, as_examples
+from ..learners.growth import Shapes, all_extended, extended
+from ..learners.optimisers import OptimizerFactory
+from ..learners.settings import checked
+from ..likelihoods.likelihood import Likelihood, as_classes
 from ..memory.choosing import choose, k_centers
 from ..memory.keeping import Memory, remember
 from ..memory.rehearsal import Rehearsing, target_error
@@ -112,7 +112,6 @@ class VCL(Rehearsing):
     joint_boundaries = False
     _state_names = (*Rehearsing._state_names, "_log_std", "_prior", "_tuned", "_task_size", "_heads", "_indices")
     _later_state = ("_heads", "_indices")
-    _holds_out = True  # so `run` trains on `training_set`
     _heads: dict[str, WeightBelief] = {}  # as tuned for each set of active outputs
     _indices: dict[str, Tensor] = {}  # of the present task's held-out "coreset", and of the "outputs" met so far
 

@@ -14,10 +14,10 @@ import torch
 from torch import Tensor, nn
 
 from ..core.batches import Inputs, count, take
-from ..core.likelihood import CATEGORICAL, Likelihood, Tokens
 from ..core.models import default_device, outputs_of, to_model, trainable
 from ..core.seeds import seeded
 from ..core.snapshots import snapshot
+from ..likelihoods.likelihood import CATEGORICAL, Likelihood, Tokens
 
 # %% ../../nbs/tangent/00_oracle.ipynb #861e5bf5
 def flat(tensors: nn.Module | Mapping[str, Tensor]) -> Tensor:

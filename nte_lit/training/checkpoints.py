@@ -20,13 +20,13 @@ from torch import Tensor, nn
 from ..core import storage
 from ..core.batches import map_tensors
 from ..core.checks import readable
-from ..core.examples import Examples, Sampled, View
-from ..core.likelihood import CATEGORICAL
 from ..core.migrations import current_checkpoint
 from ..core.models import checksums
 from ..core.seeds import seeded
 from ..core.storage import digest
 from ..data.tasks import Task
+from ..inputs.examples import Examples, Sampled, View
+from ..likelihoods.likelihood import CATEGORICAL
 
 # %% ../../nbs/training/02_checkpoints.ipynb #691f039a
 def _examples_digest(examples: Examples, arrays: dict[int, str]) -> str:

@@ -11,16 +11,16 @@ from typing import Any
 
 from ..core.batches import Classes, require_finite, take
 from ..core.checks import one_of
-from ..core.examples import Collated, Examples, Sampled, View
-from ..core.learner import Learner
-from ..core.likelihood import CATEGORICAL, Likelihood, Tokens, as_likelihood
 from ..core.models import infer
 from ..core.seeds import seeded
-from ..core.sequences import passes
-from ..core.task_ids import examples_for
+from ..curvature.diagonal import require_gradients
 from ..data.tasks import Task
 from ..ensemble import workers
-from ..tangent.curvature import require_gradients
+from ..inputs.examples import Collated, Examples, Sampled, View
+from ..inputs.sequences import passes
+from ..inputs.task_ids import examples_for
+from ..learners.learner import Learner
+from ..likelihoods.likelihood import CATEGORICAL, Likelihood, Tokens, as_likelihood
 from .checkpoints import tasks_digest
 
 # %% ../../nbs/training/05_preflight.ipynb #10058418
@@ -90,4 +90,4 @@ def require_runnable(learner: Any, tasks: Sequence[Task], mode: str, track_lazin
             as_likelihood(likelihood_of(learner), no_tokens="laziness takes a backward pass for each output")
             require_gradients(learner.model, stream)
         if mode == "continual" and isinstance(learner, Learner):
-            learner._foresee(stream)
+            learner.check_tasks(stream)

@@ -24,14 +24,14 @@ from tqdm import tqdm
 from ..core import storage
 from ..core.batches import Inputs, join, map_tensors, take
 from ..core.checks import one_of, whole_number
-from ..core.learner import Learner
-from ..core.likelihood import Tokens
 from ..core.models import trainable
 from ..core.seeds import derive_seed, generator, seeded, shuffled
-from ..core.sequences import passes
-from ..core.settings import SettingsChanged, unstated
 from ..data.tasks import Task, as_tasks
 from ..ensemble.laziness import laziness
+from ..inputs.sequences import passes
+from ..learners.learner import Learner
+from ..learners.settings import SettingsChanged, unstated
+from ..likelihoods.likelihood import Tokens
 from ..tangent.watch import LargestGradient
 from nte_lit.training.checkpoints import (
     LATER_SETTINGS,
@@ -158,7 +158,7 @@ class _Loop:
         bar.set_description(f"task {phase + 1}/{len(self.phases)}, epoch {epoch + 1}/{epochs}", refresh=False)
         order = generator("order", self.settings["seed"], phase, epoch)
         first, *others = self.phases[phase]
-        if getattr(self.learner, "_holds_out", False):
+        if hasattr(self.learner, "training_set"):
             first = Task(self.learner.training_set(first.train), first.test, first.classes)
         batches = _batches([first, *others], self.settings["batch_size"], order)
         times = ((epoch + min(1, step / self.steps[self.done])) / epochs for step in itertools.count())

@@ -16,8 +16,8 @@ from typing import Any
 from torch import Tensor, nn
 
 from ..core import storage
-from ..core.descent import Descent
 from ..core.models import trainable
+from ..learners.descent import Descent
 
 # %% ../../nbs/training/06_trainers.ipynb #ad1c3f01
 NO_STATE = (
