@@ -17,12 +17,13 @@ from PIL import Image
 from .arrays import few, listing
 from .cells import Column, Numbers, tidy
 from .columns import position, read_sheet, read_targets, reading
-from .folders import FORMATS, scan_classes
+from .folders import scan_classes
 from .headers import NAMES, names_both
 from .lines import decoded
 from .load import TABLES
 from .splits import hidden, split_folders
 from .spreadsheets import Sheet
+from ..inputs.pictures import FORMATS
 
 # %% ../../nbs/data/11_sources.ipynb #8bf772b0
 @dataclass
