@@ -1,8 +1,11 @@
-"""The classifier's commands can be run again, and say what they did."""
+"""The package and its commands import only what they use. The classifier's can be run again, and say what they did."""
 
+import ast
 import csv
 import io
+import pickle
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -14,6 +17,29 @@ import nte_lit as nl
 from nte_lit.cli.main import main
 
 FILE = Path("c.safetensors")
+
+
+def imported_by(program, folder=None):
+    """The modules that a fresh process holds after running the program."""
+    script = f"import atexit, sys; atexit.register(lambda: print('\\n', *sys.modules)); {program}"
+    done = subprocess.run([sys.executable, "-c", script], cwd=folder, capture_output=True, text=True)
+    return done, set(done.stdout.splitlines()[-1].split())
+
+
+def test_importing_the_package_loads_nothing_else():
+    done, modules = imported_by("import nte_lit; assert 'NTE' in dir(nte_lit)")
+    assert done.returncode == 0 and "torch" not in modules
+    assert {name for name in modules if name.startswith("nte_lit")} == {"nte_lit"}
+
+
+def test_editors_see_the_names_that_programs_get():
+    nodes = ast.walk(ast.parse(Path(nl.__file__).read_text(encoding="utf-8")))
+    imports = [node for node in nodes if isinstance(node, ast.ImportFrom) and node.module.startswith("nte_lit")]
+    static = {alias.name: node.module for node in imports for alias in node.names}
+    starred = {}
+    exec("from nte_lit import *", {}, starred)
+    assert static == {name: value.__module__ for name, value in starred.items()}
+    assert pickle.loads(pickle.dumps(starred)) == starred and not hasattr(nl, "absent")
 
 
 def pictures(folder, label, *seeds):
