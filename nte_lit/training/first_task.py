@@ -7,7 +7,7 @@ __all__ = ['starts_plainly', 'SharedTask']
 
 # %% ../../nbs/training/07_first_task.ipynb #bcb95347
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeGuard
 
 import torch
 from filelock import FileLock
@@ -16,57 +16,61 @@ from ..core import storage
 from ..core.models import evaluate
 from ..core.seeds import seeded
 from ..data.tasks import Task
+from ..learners.descent import Descent
+from ..learners.learner import Learner
+from ..learners.optimisers import load_optimizer
 from .checkpoints import model_digest, samplers_digest, state_of, tasks_digest
 
-# %% ../../nbs/training/07_first_task.ipynb #567932b5
-def starts_plainly(learner: Any) -> bool:
+# %% ../../nbs/training/07_first_task.ipynb #5e2ef0c7
+def starts_plainly(learner: Learner) -> TypeGuard[Descent]:
     "Whether this learner's next task is plain descent, by an optimiser whose settings are all in its state dict."
-    claims = "_first_task_state" in vars(type(learner))
-    known = claims and type(learner.optimizer) in (torch.optim.SGD, torch.optim.Adam, torch.optim.AdamW)
+    kind = type(learner)
+    if not isinstance(learner, Descent) or not kind.__module__.startswith("nte_lit."):
+        return False
+    if any(getattr(kind, hook, None) is not getattr(Descent, hook, None) for hook in ("fill_gradients", "after_step")):
+        return False
+    known = type(learner.optimizer) in (torch.optim.SGD, torch.optim.Adam, torch.optim.AdamW)
     return known and not learner.steps and not learner.stored_bytes
 
-
-def _name(learner: Any, task: Task, settings: list[Any]) -> str:
-    "A digest of all that the first task's steps depend on, but for clipping."
-    model, optimizer = learner.model, learner.optimizer
+# %% ../../nbs/training/07_first_task.ipynb #1c06a365
+def _name(learner: Descent, task: Task, settings: list[Any]) -> str:
+    model = learner.model
     with seeded(0, torch.device("cpu")):
-        outputs = evaluate(model, next(task.train.batches(2))[0])  # tells apart models that differ only in `forward`
+        x, _ = next(task.train.batches(2))
+        outputs = evaluate(model, x)  # tells apart models that differ only in `forward`
     names = {id(p): name for name, p in model.named_parameters()}
-    groups = [group | {"params": [names[id(p)] for p in group["params"]]} for group in optimizer.param_groups]
-    parts = [model_digest(model), tasks_digest([task]), samplers_digest([task]), learner.likelihood.settings]
-    parts += [type(optimizer).__name__, groups, outputs.device.type, settings]
-    return storage.digest([model.state_dict(), outputs], repr(parts))[:16]
+    groups = [group | {"params": [names[id(p)] for p in group["params"]]} for group in learner.optimizer.param_groups]
+    problem = [model_digest(model), tasks_digest([task]), samplers_digest([task]), learner.likelihood.settings]
+    descent = [type(learner.optimizer).__name__, groups, learner.clip_norm, outputs.device.type, settings]
+    return storage.digest([model.state_dict(), outputs], repr([problem, descent]))[:16]
 
-# %% ../../nbs/training/07_first_task.ipynb #e7dae696
+# %% ../../nbs/training/07_first_task.ipynb #d18c3a17
 class SharedTask:
     "The first task's outcome, in a folder that several runs use."
 
-    def __init__(self, folder: Path, learner: Any, task: Task, settings: list[Any]) -> None:
+    def __init__(self, folder: Path, learner: Descent, task: Task, settings: list[Any]) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        self.learner, name = learner, _name(learner, task, settings)
-        self.unclipped = folder / f"{name}.safetensors"
-        self.clipped = folder / f"{name}-clip-{learner.clip_norm}.safetensors"
+        name = _name(learner, task, settings)
+        self.learner = learner
+        self.file = folder / f"{name}.safetensors"
         self.lock = FileLock(folder / f".{name}.lock")
 
     def take(self) -> dict[str, Any] | None:
         "Put the learner and its model where the first task left them, and give the record of it; or None."
-        for file in filter(Path.exists, (self.clipped, self.unclipped)):
-            saved = storage.restore(file, "first task")
-            clipped_alike = file == self.clipped or self._never_clips(saved["record"])
-            if clipped_alike and saved["state"].keys() >= {*self.learner._first_task_state}:
-                own = self.learner.state_dict()
-                own["state"] |= {name: saved["state"][name] for name in self.learner._first_task_state}
-                self.learner.load_state_dict(own | {"steps": saved["steps"]})
-                self.learner.model.load_state_dict(saved["model"], strict=False)
-                return saved["record"]
-        return None
+        if not self.file.exists():
+            return None
+        saved = storage.restore(self.file, "first task")
+        self.learner.model.load_state_dict(saved["model"], strict=False)
+        load_optimizer(self.learner.optimizer, saved["optimizer"])
+        self.learner.steps = saved["steps"]
+        return saved["record"]
 
     def give(self, record: dict[str, Any]) -> None:
-        own = self.learner.state_dict()
-        state = {name: own["state"][name] for name in self.learner._first_task_state}
-        content = {"model": state_of(self.learner.model), "state": state, "steps": own["steps"], "record": record}
-        storage.save(self.unclipped if self._never_clips(record) else self.clipped, "first task", content)
-
-    def _never_clips(self, record: dict[str, Any]) -> bool:
-        limit = self.learner.clip_norm
-        return limit is None or 1.01 * record["largest_gradient"] + 1e-6 < limit
+        "Store where the first task has left the learner and its model."
+        content = {
+            "model": state_of(self.learner.model),
+            "optimizer": self.learner.optimizer.state_dict(),
+            "steps": self.learner.steps,
+            "record": record,
+        }
+        storage.save(self.file, "first task", content)

@@ -32,7 +32,6 @@ from ..inputs.sequences import passes
 from ..learners.learner import Learner
 from ..learners.settings import SettingsChanged, unstated
 from ..likelihoods.likelihood import Tokens
-from ..tangent.watch import LargestGradient
 from nte_lit.training.checkpoints import (
     LATER_SETTINGS,
     Folder,
@@ -190,10 +189,7 @@ def _first_task(loop: _Loop, shared: SharedTask, bar: tqdm) -> Iterator[None]:
         bar.update(sum(loop.steps[: loop.done]))
         yield
     while loop.done < loop.epochs[0]:
-        before = loop.record.get("largest_gradient", math.inf if loop.done else 0.0)
-        with LargestGradient(loop.learner.optimizer) as largest:
-            loop.advance(bar)
-        loop.record["largest_gradient"] = max(before, float(largest))
+        loop.advance(bar)
         if loop.done == loop.epochs[0]:
             shared.give(loop.record)
         yield
