@@ -17,8 +17,6 @@ from ..core.batches import TASK_KEYS, Inputs
 from ..core.models import arguments
 from ..core.wrappers import parameters_of_forward
 from .examples import Collated, Examples, Sampled, View, as_examples
-from .sequences import as_sequences
-from ..likelihoods.likelihood import Tokens
 
 # %% ../../nbs/inputs/04_task_ids.ipynb #e2b0df81
 def _task_parameter(model: nn.Module) -> inspect.Parameter | None:
@@ -56,7 +54,8 @@ class _WithIds(View):
 
 def examples_for(model: nn.Module, data: Any, position: int | None = None, likelihood: Any = None) -> Examples:
     "`data` as examples whose inputs hold the task ids, if the model takes them."
-    examples = as_sequences(model, data, likelihood) if isinstance(likelihood, Tokens) else as_examples(data)
+    data = data if likelihood is None else likelihood.batching.examples(model, data, position)  # MOVED
+    examples = as_examples(data)
     if isinstance(examples, Sampled):
         return Sampled(examples_for(model, examples.base, position), examples.draws, examples.shard)
     source = examples

@@ -42,8 +42,8 @@ def choose(model: nn.Module, examples: Examples, n: int, select: str, likelihood
         require_finite(x)
         f = None if select == "random" else likelihood.read(evaluate(model, x, likelihood.per_token))
         f = f if f is None or likelihood.per_token else as_float64(f)
-        strata.append(likelihood.strata(y := likelihood.targets(y, f)).cpu())
-        scored += [] if f is None else [likelihood.memorability(f, y).cpu()]
+        strata.append(likelihood.storing.strata(y := likelihood.targets(y, f)).cpu())
+        scored += [] if f is None else [likelihood.storing.memorability(f, y).cpu()]
         seen += index  # sequences without a label are passed over
     noise = torch.rand(sum(map(len, strata)), generator=generator("choose", seed), dtype=torch.float64, device="cpu")
     scores = torch.cat(scored) if scored else noise
