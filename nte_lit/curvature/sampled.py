@@ -38,7 +38,13 @@ class SampledPass:
     "A forward pass in eval mode that taps the layers of the `tapped` parameters, and its loss at drawn labels."
 
     def __init__(
-        self, model: nn.Module, x: Inputs, y: Tensor, likelihood: Tokens, tapped: Mapping[str, Tensor], source: Any
+        self,
+        model: nn.Module,
+        x: Inputs,
+        y: Tensor,
+        likelihood: Tokens,
+        tapped: Mapping[str, Tensor],
+        source: torch.Generator,
     ) -> None:
         if torch.is_inference_mode_enabled():
             raise RuntimeError("curvature needs autograd: use torch.no_grad(), not torch.inference_mode()")
@@ -56,18 +62,22 @@ class SampledPass:
 
     def backward(self, squares: dict[str, Tensor]) -> list[Tensor]:
         "The gradient at each tap. The squared gradients of the untapped parameters are added to `squares`."
-        edges, leaves = [tap.edge for tap in self.recording.taps], [*self.untapped.values()]
-        wanted: Any = [*edges, *leaves]
         if not self.loss.requires_grad:
             return []
+        edges: Any = [tap.edge for tap in self.recording.taps]
+        leaves = list(self.untapped.values())
         if self.recording.opaque:
             found: Any = by_backward(self.loss, leaves)
         else:
-            found = torch.autograd.grad(self.loss, wanted, allow_unused=True)
+            found = torch.autograd.grad(self.loss, edges + leaves, allow_unused=True)
         for name, gradient in zip(self.untapped, found[len(edges) :]):
-            if gradient is not None:
-                gradient = gradient.to_dense().to(precision_of(leaves))
-                squares[name] = squares[name].addcmul_(gradient, gradient) if name in squares else gradient.square()
+            if gradient is None:
+                continue
+            gradient = gradient.to_dense().to(precision_of(leaves))
+            if name in squares:
+                squares[name].addcmul_(gradient, gradient)
+            else:
+                squares[name] = gradient.square()
         return list(found[: len(edges)])
 
 # %% ../../nbs/curvature/01_sampled.ipynb #bd5a02ea
@@ -80,10 +90,11 @@ def sampled_passes(
         yield SampledPass(model, x, y, likelihood, tapped, source)
 
 
-def token_diagonal(model: nn.Module, examples: Examples, likelihood: Tokens) -> dict[str, Tensor]:
-    "The diagonal of the mean loss's curvature, for each parameter that the data reaches."
-    squares, n_tokens = dict[str, Tensor](), 0
+def token_diagonal(model: nn.Module, examples: Examples, likelihood: Tokens) -> tuple[dict[str, Tensor], int]:
+    "The diagonal of the summed loss's curvature, for each parameter that the data reaches; and the number of tokens."
+    squares: dict[str, Tensor] = {}
+    n_tokens = 0
     for sampled in sampled_passes(model, examples, likelihood, {}, at_least=128):
         sampled.backward(squares)
         n_tokens += sampled.n_tokens
-    return {name: square.div_(n_tokens) for name, square in squares.items()}
+    return squares, n_tokens

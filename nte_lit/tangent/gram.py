@@ -17,10 +17,10 @@ from torch import Tensor, nn
 from ..core.batches import Inputs, count, slices, take
 from ..core.checks import require_memory
 from ..core.models import precision_of, trainable
-from ..curvature.diagonal import MANY_OUTPUTS, pass_size, row_size, traces
 from ..likelihoods.likelihood import CATEGORICAL, Likelihood
 from .gradients import Gradients, dense_blocks, full_precision, inner, total
 from .head import HeadGradients, head_of, heads_of, split_jacobian
+from .jacobians import MANY_OUTPUTS, pass_size, row_size, traces
 from .trace import Trace
 
 # %% ../../nbs/tangent/09_gram.ipynb #0629bcbe

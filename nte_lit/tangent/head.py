@@ -16,9 +16,9 @@ from torch.autograd.graph import GradientEdge
 
 from ..core.batches import slices
 from ..core.devices import has_float64
-from ..curvature.diagonal import MANY_OUTPUTS, jacobian
 from . import internals
 from .gradients import Gradients, along
+from .jacobians import MANY_OUTPUTS, jacobian
 from .trace import Trace
 
 # %% ../../nbs/tangent/08_head.ipynb #373b04f5

@@ -19,12 +19,12 @@ from ..core.checks import positive
 from ..core.models import in_eval, outputs_of, to_model, trainable
 from ..core.snapshots import check_loan, snapshot
 from ..core.wrappers import Wrapper, parameters_of_forward
-from ..curvature.diagonal import traces
 from ..likelihoods.likelihood import Gaussian, Likelihood, as_likelihood
 from .fallback import by_backward, outputs_at, transformable
 from .gradients import full_precision, total
 from .head import changes_along, head_of
 from .independence import depends_on_batch
+from .jacobians import traces
 
 # %% ../../nbs/tangent/10_linearize.ipynb #91860531
 @cache
