@@ -41,14 +41,17 @@ def map_tensors(function: Callable[[Tensor], Any], value: Any) -> Any:
 # %% ../../nbs/core/06_batches.ipynb #b635f7f9
 def fields_of(value: Any) -> tuple[str, ...]:
     "The names in a named tuple, and none for anything else."
-    return getattr(value, "__match_args__", ()) if isinstance(value, tuple) and hasattr(value, "_asdict") else ()
+    is_named = isinstance(value, tuple) and hasattr(value, "_asdict")
+    return getattr(value, "__match_args__", ()) if is_named else ()
 
 
 def rebuilt(like: list | tuple, items: list[Any]) -> Any:
     "`items` as a list, a tuple or a named tuple, whichever `like` is."
     if isinstance(like, PackedSequence):
         raise TypeError("a PackedSequence has no row for each example; pass padded inputs, and pack them in forward")
-    return items if isinstance(like, list) else type(like)(*items) if fields_of(like) else tuple(items)
+    if isinstance(like, list):
+        return items
+    return type(like)(*items) if fields_of(like) else tuple(items)
 
 
 def tensors_in(value: Any) -> list[Tensor]:
@@ -67,8 +70,10 @@ def with_tensors(value: Any, tensors: Sequence[Tensor]) -> Any:
 def count(x: Inputs) -> int:
     "The number of examples in `x`."
     for tensor in tensors_in(x):
+        if tensor.is_nested and tensor.layout == torch.strided:  # this kind has no length
+            require_dense(tensor)
         if tensor.ndim:
-            return len(require_dense(tensor) if tensor.is_nested and tensor.layout == torch.strided else tensor)
+            return len(tensor)
     raise TypeError(f"inputs must be a tensor or an array, or a tuple or dict of them; got {type(x).__name__}")
 
 
@@ -79,6 +84,7 @@ def take(x: Inputs, index: Any) -> Inputs:
 
 
 def require_dense(tensor: Tensor) -> Tensor:
+    "`tensor`, if it can be indexed by example."
     if tensor.is_nested or tensor.layout != torch.strided:
         kind, cure = ("nested", "to_padded_tensor") if tensor.is_nested else ("sparse", "to_dense")
         raise TypeError(f"a {kind} tensor cannot be cut into examples; convert each batch with .{cure}()")
@@ -97,7 +103,9 @@ def _outline(value: Any) -> Any:
         return [(key, _outline(item)) for key, item in value.items()]
     if isinstance(value, (list, tuple)):
         return [_outline(item) for item in value if not isinstance(item, str)]
-    return tuple(value.shape[1:]) if hasattr(value, "shape") else value if np.isscalar(value) else None
+    if hasattr(value, "shape"):
+        return tuple(value.shape[1:])
+    return value if np.isscalar(value) else None
 
 
 def join(parts: Sequence[Inputs]) -> Inputs | None:
@@ -127,8 +135,11 @@ def as_targets(y: Any, whole: bool = True) -> Tensor:
     except (TypeError, ValueError, RuntimeError):
         first = np.ravel(np.asarray(y, dtype=object))[0]
         raise ValueError(f"label {first!r} is not a number; nl.load maps names to integers") from None
-    y = y.detach().reshape(-1) if y.shape[1:] in ((), (1,)) else y.detach()
-    return y.long() if y.ndim == 1 and (not y.is_floating_point() or (whole and all_whole(y))) else y
+    if y.shape[1:] not in ((), (1,)):
+        return y.detach()
+    column = y.detach().reshape(-1)
+    are_labels = not column.is_floating_point() or (whole and all_whole(column))
+    return column.long() if are_labels else column
 
 
 def all_whole(y: Tensor) -> bool:
@@ -143,9 +154,11 @@ INPUT_KEYS = ("x", "input", "inputs", "image", "images", "img", "features", "dat
 
 def split_batch(batch: Any) -> tuple[Inputs, Tensor, dict[str, Any]]:
     "Inputs, targets and any task ids, from `(x, y)`, `(x, y, task_id)`, or a dict or named tuple with a label."
-    if (names := fields_of(batch)) and set(names) & {*LABEL_KEYS}:
+    names = fields_of(batch)
+    if any(name in LABEL_KEYS for name in names):
         in_order = len(names) in (2, 3) and names[1] in LABEL_KEYS and set(names[2:]) <= {*TASK_KEYS}
-        batch = batch if in_order else dict(zip(names, batch))
+        if not in_order:
+            batch = dict(zip(names, batch))
     if isinstance(batch, Mapping):
         key = next((key for key in LABEL_KEYS if key in batch), None)
         if key is None:
@@ -159,13 +172,17 @@ def split_batch(batch: Any) -> tuple[Inputs, Tensor, dict[str, Any]]:
 # %% ../../nbs/core/06_batches.ipynb #87ce61ff
 def _look_closer(name: str, tensor: Tensor, total: list[float]) -> None:
     "A finite total clears most batches in one cheap pass."
-    if not math.isfinite(total[0]) and (bad := tensor.isnan() if "mask" in name else ~tensor.isfinite()).any():
+    if math.isfinite(total[0]):
+        return
+    bad = tensor.isnan() if "mask" in name else ~tensor.isfinite()
+    if bad.any():
         raise ValueError(f"{name} holds NaN or infinity, first at index {bad.nonzero()[0].tolist()}")
 
 
 def require_finite(x: Inputs) -> None:
     "Refuse NaN and infinity. An additive attention mask in a dict may hold -inf."
-    for name, value in x.items() if isinstance(x, Mapping) else [("x", x)]:
+    named = x if isinstance(x, Mapping) else {"x": x}
+    for name, value in named.items():
         for tensor in tensors_in(value):
             if tensor.layout != torch.strided:
                 tensor = (tensor.coalesce() if tensor.is_sparse else tensor).values()

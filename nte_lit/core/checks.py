@@ -26,7 +26,8 @@ def positive(name: str, value: Any, or_zero: bool = False) -> float:
     "`value` as a float, if it is finite and above zero."
     number = isinstance(value, numbers.Real) and not isinstance(value, bool) and math.isfinite(value)
     if not number or value < 0 or (value == 0 and not or_zero):
-        raise ValueError(f"{name} must be a finite number {'of at least' if or_zero else 'above'} 0; got {value!r}")
+        bound = "of at least 0" if or_zero else "above 0"
+        raise ValueError(f"{name} must be a finite number {bound}; got {value!r}")
     return float(value)
 
 
@@ -45,11 +46,12 @@ def one_of(name: str, value: Any, choices: Collection[str]) -> str:
 
 
 def yes_or_no(name: str, value: Any) -> bool:
+    "`value` as a bool, if it is one."
     if value not in (True, False):
         raise ValueError(f"{name} must be True or False; got {value!r}")
     return bool(value)
 
-
+# %% ../../nbs/core/00_checks.ipynb #2793fcb3
 @contextmanager
 def readable(what: object) -> Iterator[None]:
     "Around code that takes stored content apart: whatever it trips over means that the content is damaged."
@@ -58,14 +60,14 @@ def readable(what: object) -> Iterator[None]:
     except (MemoryError, torch.OutOfMemoryError):
         raise
     except (LookupError, TypeError, AttributeError, ArithmeticError, RuntimeError) as error:
-        raise ValueError(
-            f"{what} is damaged, or was not written by nte_lit ({type(error).__name__}: {error})"
-        ) from None
+        cause = f"{type(error).__name__}: {error}"
+        raise ValueError(f"{what} is damaged, or was not written by nte_lit ({cause})") from None
 
-
+# %% ../../nbs/core/00_checks.ipynb #ec81b31c
 def require_finite_step(value: Tensor | float) -> None:
     "Stop a step whose loss or gradient is not finite, before it changes anything."
-    if not math.isfinite(later(value).wait()[0] if isinstance(value, Tensor) else value):
+    number = later(value).wait()[0] if isinstance(value, Tensor) else value
+    if not math.isfinite(number):
         raise ValueError("the loss or its gradient is NaN or infinite: check the weights, the data and the rate")
 
 # %% ../../nbs/core/00_checks.ipynb #d006dfba
@@ -76,7 +78,9 @@ class TooLarge(MemoryError, ValueError):
 def _cgroup_limits(root: Path = Path("/")) -> Iterator[int]:
     "The limits of this process's control groups and their parents, which containers and Slurm set on Linux."
     listing = root / "proc/self/cgroup"
-    for line in listing.read_text().splitlines() if listing.exists() else []:
+    if not listing.exists():
+        return
+    for line in listing.read_text().splitlines():
         own = Path(line.split(":", 2)[2].lstrip("/"))
         for group in (own, *own.parents):
             for file in (group / "memory.max", "memory" / group / "memory.limit_in_bytes"):
@@ -96,13 +100,16 @@ def memory_of(device: torch.device | None = None) -> float:
             sizes.append(max(0, limit - process.memory_info().vms))
     return min(sizes)
 
-
+# %% ../../nbs/core/00_checks.ipynb #e112f7a5
 ESTIMATES: deque[float] = deque(maxlen=1000)  # the latest requests' sizes, which the benchmark holds against the truth
 
 
 def require_memory(n_bytes: float, what: str, instead: str, device: torch.device | None = None) -> None:
     "Refuse a request that would take more than three quarters of the device's memory."
     ESTIMATES.append(n_bytes)
-    if n_bytes > 2**26 and n_bytes > (limit := 0.75 * memory_of(device)):
+    if n_bytes <= 2**26:  # not worth asking the system
+        return
+    limit = 0.75 * memory_of(device)
+    if n_bytes > limit:
         need = f"{what} would need {n_bytes / 1e9:,.1f} GB of memory"
         raise TooLarge(f"{need}; the limit here is {limit / 1e9:.1f} GB. {instead}")

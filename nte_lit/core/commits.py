@@ -27,7 +27,8 @@ def transaction(tensors: Iterable[Tensor] = (), modules: Iterable[nn.Module] = (
 
     If it fails, `modules` also get their train or eval modes back.
     """
-    kept, modes = [(tensor, tensor.clone()) for tensor in tensors], [(module, module.training) for module in modules]
+    kept = [(tensor, tensor.clone()) for tensor in tensors]
+    modes = [(module, module.training) for module in modules]
 
     def undo() -> None:
         for tensor, before in kept:
@@ -46,14 +47,16 @@ def transaction(tensors: Iterable[Tensor] = (), modules: Iterable[nn.Module] = (
                 module.training = training
             raise
 
-
+# %% ../../nbs/core/02_commits.ipynb #97b5d487
 def commit(unless: Callable[[], bool] = bool) -> None:
     "Hold back Ctrl-C until the present transaction ends, except while `unless()` is true."
-    stack, held, before = _OPEN.get(), list[int](), signal.getsignal(signal.SIGINT)
-    if stack and threading.current_thread() is threading.main_thread() and callable(before):
+    stack = _OPEN.get()
+    handler = signal.getsignal(signal.SIGINT)
+    if stack and threading.current_thread() is threading.main_thread() and callable(handler):
+        held: list[int] = []
         stack.callback(lambda: signal.raise_signal(signal.SIGINT) if held else None)
-        stack.callback(signal.signal, signal.SIGINT, before)
-        signal.signal(signal.SIGINT, lambda *cause: before(*cause) if unless() else held.append(1))
+        stack.callback(signal.signal, signal.SIGINT, handler)
+        signal.signal(signal.SIGINT, lambda *cause: handler(*cause) if unless() else held.append(1))
 
 # %% ../../nbs/core/02_commits.ipynb #d4fa7137
 def within(contexts: Iterable[AbstractContextManager], work: Callable[[], Any]) -> Any:

@@ -58,7 +58,8 @@ def _virtual_tokens(model: nn.Module) -> int:
 
 def without_virtual_tokens(model: nn.Module, x: Inputs, logits: Tensor) -> Tensor:
     "The logits at the positions of the inputs `x`."
-    if not (n_virtual := _virtual_tokens(model)):
+    n_virtual = _virtual_tokens(model)
+    if not n_virtual:
         return logits
     if isinstance(x, Mapping):
         x = next((x[key] for key in ("decoder_input_ids", "input_ids", "inputs_embeds") if key in x), x)

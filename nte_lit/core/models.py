@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['trainable', 'precision_of', 'unflatten', 'layer_of', 'checksums', 'default_device', 'to_model', 'arguments',
-           'as_outputs', 'read_outputs', 'call', 'outputs_of', 'in_eval', 'batch_norms', 'infer', 'evaluate']
+           'read_outputs', 'call', 'outputs_of', 'in_eval', 'batch_norms', 'infer', 'evaluate']
 
 # %% ../../nbs/core/09_models.ipynb #a20e68b3
 import inspect
@@ -61,12 +61,12 @@ def checksums(parameters: Iterable[Tensor]) -> Tensor:
     bits = {1: torch.int8, 2: torch.int16, 4: torch.int32, 8: torch.int64}
     return torch.stack([p.view(bits[p.itemsize]).sum(dtype=bits[p.itemsize]) for p in parameters]).long()
 
-
+# %% ../../nbs/core/09_models.ipynb #7ae3a986
 def default_device() -> torch.device:
     "A CUDA device if there is one. Apple's MPS is passed over, because it has no float64."
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
-# %% ../../nbs/core/09_models.ipynb #26c4317a
+# %% ../../nbs/core/09_models.ipynb #562290d9
 def to_model(x: Inputs, model: nn.Module) -> Inputs:
     "`x` on the model's device, with floats in the model's type."
     p = next((p for p in model.parameters() if p.is_floating_point()), None)
@@ -74,7 +74,7 @@ def to_model(x: Inputs, model: nn.Module) -> Inputs:
         return map_tensors(Tensor.detach, x)
     return map_tensors(lambda t: t.detach().to(p.device, p.dtype if t.is_floating_point() else t.dtype), x)
 
-# %% ../../nbs/core/09_models.ipynb #562290d9
+
 def _is_text(column: Any) -> bool:
     return isinstance(column, (list, tuple, Mapping)) and not tensors_in(column)
 
@@ -85,45 +85,48 @@ def arguments(model: nn.Module, x: Inputs) -> tuple[tuple, dict[str, Any]]:
         return (x,), {}
     accepted = parameters_of_forward(model)
     kinds = {p.kind for p in accepted.values()}
-    if (names := fields_of(x)) and accepted.keys() >= set(names):
+    names = fields_of(x)
+    if names and accepted.keys() >= set(names):
         return (), dict(zip(names, x))
     if not isinstance(x, Mapping):
-        return (tuple(x), {}) if len(accepted) > 1 or inspect.Parameter.VAR_POSITIONAL in kinds else ((x,), {})
+        takes_several = len(accepted) > 1 or inspect.Parameter.VAR_POSITIONAL in kinds
+        return (tuple(x) if takes_several else (x,)), {}
+    takes_any = inspect.Parameter.VAR_KEYWORD in kinds
     if any(key in accepted for key in x):
-        takes_any = inspect.Parameter.VAR_KEYWORD in kinds
         return (), {key: value for key, value in x.items() if takes_any or key in accepted or not _is_text(value)}
     if len(x) == 1 and next(iter(x)) in INPUT_KEYS:
         return tuple(x.values()), {}
-    return ((), dict(x)) if inspect.Parameter.VAR_KEYWORD in kinds else ((x,), {})
+    return ((), dict(x)) if takes_any else ((x,), {})
 
-# %% ../../nbs/core/09_models.ipynb #3c850ae6
-def as_outputs(output: Any, n: int, per_token: bool = False) -> Tensor:
-    "What a model returned, as (examples, outputs) or (examples, positions, outputs), in float32 or better."
-    if isinstance(output, Mapping) and "logits" in output:
-        output = output["logits"]
-    elif isinstance(output, (tuple, list)) and len(output) == 1:
-        output = output[0]
-    logits = output if isinstance(output, Tensor) else getattr(output, "logits", output)
+# %% ../../nbs/core/09_models.ipynb #e6d9cbbf
+def _logits_in(returned: Any) -> Tensor:
+    if isinstance(returned, Mapping) and "logits" in returned:
+        returned = returned["logits"]
+    elif isinstance(returned, (tuple, list)) and len(returned) == 1:
+        returned = returned[0]
+    logits = returned if isinstance(returned, Tensor) else getattr(returned, "logits", None)
     if not isinstance(logits, Tensor):
-        raise TypeError(f"the model must return logits, or an object with .logits; got {type(output).__name__}")
-    if per_token:
-        if logits.ndim != 3 or len(logits) != n:
-            raise ValueError(
-                f"tokens need logits of shape ({n} examples, positions, classes); got {tuple(logits.shape)}"
-            )
-        return logits.to(precision_of([logits]))
-    if logits.ndim < 2 and (n == 1 or logits.shape == (n,)):
-        logits = logits.reshape(n, -1)
-    if logits.shape[:1] != (n,) or sum(size > 1 for size in logits.shape[1:]) > 1:
-        problem = f"the model must return one row of logits for each of {n} examples; got {tuple(logits.shape)}"
-        raise ValueError(problem + '. For sequences, use likelihood="tokens" or "next-token"' * (logits.ndim == 3))
-    return logits.flatten(1).to(precision_of([logits]))
+        raise TypeError(f"the model must return logits, or an object with .logits; got {type(returned).__name__}")
+    return logits.to(precision_of([logits]))
 
 
 def read_outputs(model: nn.Module, x: Inputs, returned: Any, per_token: bool = False) -> Tensor:
     "The outputs for the inputs `x`, from what the model returned for them."
-    outputs = as_outputs(returned, count(x), per_token)
-    return without_virtual_tokens(model, x, outputs) if per_token else outputs
+    n = count(x)
+    logits = _logits_in(returned)
+    if per_token:
+        if logits.ndim != 3 or len(logits) != n:
+            wanted = f"({n} examples, positions, classes)"
+            raise ValueError(f"tokens need logits of shape {wanted}; got {tuple(logits.shape)}")
+        return without_virtual_tokens(model, x, logits)
+    if logits.ndim < 2 and (n == 1 or logits.shape == (n,)):
+        logits = logits.reshape(n, -1)
+    if logits.shape[:1] != (n,) or sum(size > 1 for size in logits.shape[1:]) > 1:
+        problem = f"the model must return one row of logits for each of {n} examples; got {tuple(logits.shape)}"
+        if logits.ndim == 3:
+            problem += '. For sequences, use likelihood="tokens" or "next-token"'
+        raise ValueError(problem)
+    return logits.flatten(1)
 
 # %% ../../nbs/core/09_models.ipynb #ddc6d261
 def call(model: nn.Module, x: Inputs, parallel: bool = False) -> Any:
@@ -160,13 +163,15 @@ def in_eval(modules: Iterable[nn.Module]) -> Iterator[None]:
         for module in training:
             module.training = False
         for layer, _, _ in recurrent:  # cuDNN has no backward pass in eval mode, and this computes the same
-            layer.training, layer.dropout = True, 0.0
+            layer.training = True
+            layer.dropout = 0.0
         yield
     finally:
         for module in training:
             module.training = True
         for layer, mode, dropout in recurrent:
-            layer.training, layer.dropout = mode, dropout
+            layer.training = mode
+            layer.dropout = dropout
 
 
 def batch_norms(model: nn.Module) -> list[nn.Module]:

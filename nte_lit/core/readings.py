@@ -27,6 +27,7 @@ class Reading:
     numbers: list[float] | None = None
 
     def wait(self) -> list[float]:
+        "The numbers, which are read now, with all others that wait, if they have not been."
         if self.numbers is None:
             settle()
         return self.tensor.flatten().tolist() if self.numbers is None else self.numbers
@@ -50,7 +51,8 @@ def _read(readings: list[Reading]) -> None:
 def later(tensor: Tensor, check: Callable[[list[float]], Any] | None = None) -> Reading:
     "Read a tensor and `check` its numbers: with the others inside `batched_reads`, and at once outside."
     reading = Reading(tensor.detach(), check)
-    if (waiting := _WAITING.get()) is None:
+    waiting = _WAITING.get()
+    if waiting is None:
         _read([reading])
     else:
         waiting.append(reading)
@@ -63,6 +65,7 @@ def if_any(bad: Tensor, complain: Callable[[], Any]) -> None:
 
 
 def if_unequal(first: Tensor, second: Tensor, complain: Callable[[], Any]) -> None:
+    "Call `complain` if the two differ, when that becomes known."
     if _WAITING.get() is not None:
         if_any(first != second, complain)
     elif not torch.equal(first, second):  # which a recorder does not take for the model's own read
@@ -72,7 +75,8 @@ def if_unequal(first: Tensor, second: Tensor, complain: Callable[[], Any]) -> No
 def settle() -> None:
     "Read all that waits, and run its checks in order."
     if waiting := _WAITING.get():
-        readings, waiting[:] = waiting[:], []
+        readings = waiting.copy()
+        waiting.clear()
         with batched_reads(False):
             _read(readings)
 

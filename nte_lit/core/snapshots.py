@@ -54,8 +54,10 @@ class _Loan:
 
     def __init__(self, twin: nn.Module, weights: list[nn.Parameter]) -> None:
         self.entries = [(p, p.data_ptr(), checksums([p])) for p in weights]
-        self.hooks = [twin.register_forward_pre_hook(self.before_call)]
-        self.hooks.append(twin.register_load_state_dict_pre_hook(self.before_load))
+        self.hooks = [
+            twin.register_forward_pre_hook(self.before_call),
+            twin.register_load_state_dict_pre_hook(self.before_load),
+        ]
 
     def before_call(self, *_: Any) -> None:
         self._return(lambda p: p.requires_grad)
@@ -71,7 +73,7 @@ class _Loan:
         for p, address, _ in self.entries:
             if chosen(p) and p.data_ptr() == address:
                 p.data = p.data.clone()
-        self.entries = [entry for entry in self.entries if entry[0].data_ptr() == entry[1]]
+        self.entries = [(p, address, then) for p, address, then in self.entries if p.data_ptr() == address]
 
 # %% ../../nbs/core/10_snapshots.ipynb #1b14afc2
 def check_loan(twin: nn.Module) -> None:
@@ -90,8 +92,9 @@ def snapshot(model: nn.Module, state: Mapping[str, Tensor] | None = None, borrow
     for name, tensor in [*twin.named_parameters(), *twin.named_buffers()]:
         if name in state:
             tensor.detach().copy_(state[name].detach())
-    for hook in getattr(vars(twin).pop("_loan", None), "hooks", []):
-        hook.remove()
+    if copied_loan := vars(twin).pop("_loan", None):
+        for hook in copied_loan.hooks:
+            hook.remove()
     if shared := [p for p in twin.parameters() if id(p) in lent]:
         vars(twin)["_loan"] = _Loan(twin, shared)
     return twin

@@ -52,7 +52,7 @@ def _scratch_folder(path: Path) -> Iterator[Path]:
         lock.release()
         shutil.rmtree(folder, ignore_errors=True)
 
-
+# %% ../../nbs/core/11_storage.ipynb #21022d54
 def _take_permissions(file: Path, like: os.stat_result) -> None:
     with suppress(OSError, AttributeError):  # only root may give a file away, and Windows has no owners
         os.chown(file, -1, like.st_gid)
@@ -60,7 +60,7 @@ def _take_permissions(file: Path, like: os.stat_result) -> None:
     with suppress(OSError):  # a memory stick's file system has no modes
         file.chmod(like.st_mode & 0o777)
 
-# %% ../../nbs/core/11_storage.ipynb #21022d54
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     "Yield a file to write. It replaces `path` in one step, and only once it is whole on disk."
@@ -145,7 +145,7 @@ def digest(value: Any, text: str = "") -> str:
         hasher.update(tensor.detach().cpu().contiguous().reshape(-1).view(torch.uint8).numpy().data)
     return hasher.hexdigest()
 
-# %% ../../nbs/core/11_storage.ipynb #101feeca
+# %% ../../nbs/core/11_storage.ipynb #9aa1203b
 FILE_FORMATS = {"checkpoint": 3, "classifier": 2}  # every other kind is at version 1
 
 
@@ -160,20 +160,22 @@ def save(path: str | Path, kind: str, value: Any) -> None:
         except SafetensorError as error:
             raise OSError(f"cannot write {path}: {error}") from None
 
-# %% ../../nbs/core/11_storage.ipynb #9aa1203b
+
 def restore(path: str | Path, kind: str) -> Any:
     "Read what `save` wrote. Nothing in the file is executed."
+    known = FILE_FORMATS.get(kind, 1)
     try:
         with safe_open(path, "pt") as file:
             header = file.metadata() or {}
             if header.get("nte_lit") != kind or not re.fullmatch("[0-9]{1,9}", header.get("version", "")):
                 raise ValueError(f"{path} is not an nte_lit {kind} file")
-            if int(header["version"]) > (known := FILE_FORMATS.get(kind, 1)):
+            if int(header["version"]) > known:
                 raise ValueError(f"{path} has format {header['version']}, newer than {known}; upgrade nte_lit")
-            tensors = {key: file.get_tensor(key).clone() for key in sorted(file.keys(), key=lambda k: (len(k), k))}
+            keys = sorted(file.keys(), key=lambda key: (len(key), key))  # as numbers
+            tensors = {key: file.get_tensor(key).clone() for key in keys}
     except (SafetensorError, RuntimeError) as error:
         raise ValueError(f"{path} is truncated, or is not an nte_lit {kind} file ({error})") from None
-    numbered = list(tensors) == [*map(str, range(len(tensors)))]
+    numbered = keys == [str(i) for i in range(len(keys))]
     if not numbered or header.get("sha256") != digest(tensors, header.get("tree", "")):
         raise ValueError(f"{path} is damaged: its checksum does not match")
     with readable(path):

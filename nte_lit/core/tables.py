@@ -15,12 +15,23 @@ def as_text(cell: str) -> str:
     "For a CSV file: with an apostrophe first, if a spreadsheet would run it as a formula."
     return "'" + cell if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
 
-# %% ../../nbs/core/13_tables.ipynb #42fc132e
+# %% ../../nbs/core/13_tables.ipynb #4fd785ea
 _MARKDOWN = str.maketrans({c: f"\\{c}" for c in "\\`*_[]<>|$&~!"})
 _LATEX = str.maketrans({c: f"\\{c}" for c in "&%$#_{}"} | {c: f"${c}$" for c in "<>|"} | {"[": "{[}", "*": "{*}"})
 _LATEX |= str.maketrans({"±": r"$\pm$", "²": "$^2$", "\\": r"$\backslash$", "~": r"\~{}", "^": r"\^{}"})
 
 
+def _escaped(cells: list[list[str]], escapes: Mapping[int, str]) -> list[list[str]]:
+    "Each cell on one line, without its special characters."
+    return [[" ".join(cell.split()).translate(escapes) for cell in row] for row in cells]
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, float):
+        return f"{value:,.0f}" if 1e3 <= abs(value) < 1e9 else f"{value:.4g}"
+    return "" if value is None else str(value)
+
+# %% ../../nbs/core/13_tables.ipynb #42fc132e
 class Table(dict[str, dict[str, Any]]):
     "A dict of named rows that prints as text in a terminal and as HTML in a notebook."
 
@@ -29,13 +40,8 @@ class Table(dict[str, dict[str, Any]]):
         self.heading = heading
 
     def _cells(self) -> list[list[str]]:
-        def shown(value: Any) -> str:
-            if isinstance(value, float) and 1e3 <= abs(value) < 1e9:
-                return f"{value:,.0f}"
-            return "" if value is None else f"{value:.4g}" if isinstance(value, float) else str(value)
-
         columns = list(dict.fromkeys(column for row in self.values() for column in row))
-        body = [[name, *(shown(row.get(column)) for column in columns)] for name, row in self.items()]
+        body = [[name, *(_shown(row.get(column)) for column in columns)] for name, row in self.items()]
         return [[self.heading, *columns], *body]
 
     def __repr__(self) -> str:
@@ -48,15 +54,18 @@ class Table(dict[str, dict[str, Any]]):
             return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in row) + "</tr>"
 
         head, *body = self._cells()
-        return f"<table><thead>{line(head, 'th')}</thead><tbody>{''.join(line(r, 'td') for r in body)}</tbody></table>"
+        rows = "".join(line(row, "td") for row in body)
+        return f"<table><thead>{line(head, 'th')}</thead><tbody>{rows}</tbody></table>"
 
     def to_markdown(self) -> str:
         "A pipe table."
-        head, *body = ([" ".join(cell.split()).translate(_MARKDOWN) for cell in row] for row in self._cells())
+        head, *body = _escaped(self._cells(), _MARKDOWN)
         return "".join(f"| {' | '.join(row)} |\n" for row in [head, ["---"] * len(head), *body])
 
     def to_latex(self) -> str:
         "A tabular that needs no package."
-        head, *body = (" & ".join(" ".join(c.split()).translate(_LATEX) for c in row) + r" \\" for row in self._cells())
-        opening = rf"\begin{{tabular}}{{l{'r' * (len(self._cells()[0]) - 1)}}}"
-        return "\n".join([opening, r"\hline", head, r"\hline", *body, r"\hline", r"\end{tabular}", ""])
+        cells = _escaped(self._cells(), _LATEX)
+        head, *body = (" & ".join(row) + r" \\" for row in cells)
+        alignment = "l" + "r" * (len(cells[0]) - 1)
+        lines = [rf"\begin{{tabular}}{{{alignment}}}", r"\hline", head, r"\hline", *body, r"\hline", r"\end{tabular}"]
+        return "\n".join(lines) + "\n"

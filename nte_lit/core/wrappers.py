@@ -24,7 +24,8 @@ class Alone(nn.Module):
 
     def __init__(self, module: nn.Module) -> None:
         super().__init__()
-        self.module, self.training = module, module.training
+        self.module = module
+        self.training = module.training
 
     def forward(self, *args: Any, **kwargs: Any) -> Any:
         return self.module(*args, **kwargs)
@@ -35,8 +36,10 @@ PARALLEL = nn.DataParallel, DistributedDataParallel, Alone
 
 def _inside(model: nn.Module) -> str | None:
     "The name of the child that a wrapper hands its arguments to."
-    if isinstance(model, (Wrapper, *PARALLEL)):
-        return "model" if isinstance(model, Wrapper) else "module"
+    if isinstance(model, Wrapper):
+        return "model"
+    if isinstance(model, PARALLEL):
+        return "module"
     return "_orig_mod" if "_orig_mod" in dict(model.named_children()) else None  # torch.compile
 
 # %% ../../nbs/core/07_wrappers.ipynb #8751626d
@@ -47,16 +50,17 @@ def innermost(model: nn.Module) -> nn.Module:
     return model
 
 
+def _from_schema(argument: Any) -> inspect.Parameter:
+    default = argument.default_value if argument.has_default_value() else inspect.Parameter.empty
+    kind = {"int": int, "Tensor": Tensor}.get(str(argument.type))
+    return inspect.Parameter(argument.name, inspect.Parameter.POSITIONAL_OR_KEYWORD, default=default, annotation=kind)
+
+
 def parameters_of_forward(model: nn.Module) -> dict[str, inspect.Parameter]:
     "What the innermost model's `forward` takes."
     model = innermost(model)
     if schema := getattr(model.forward, "schema", None):  # TorchScript
-        Parameter, kinds = inspect.Parameter, {"int": int, "Tensor": Tensor}
-        defaults = {a: a.default_value if a.has_default_value() else Parameter.empty for a in schema.arguments[1:]}
-        kind = Parameter.POSITIONAL_OR_KEYWORD
-        return {
-            a.name: Parameter(a.name, kind, default=d, annotation=kinds.get(str(a.type))) for a, d in defaults.items()
-        }
+        return {argument.name: _from_schema(argument) for argument in schema.arguments[1:]}
     found = dict(inspect.signature(model.forward).parameters)
     if list(found) == ["args", "kwargs"] and hasattr(model, "get_base_model"):  # peft
         return parameters_of_forward(model.get_base_model())  # type: ignore[operator]
@@ -65,8 +69,14 @@ def parameters_of_forward(model: nn.Module) -> dict[str, inspect.Parameter]:
 # %% ../../nbs/core/07_wrappers.ipynb #7fbe2733
 def serial(model: nn.Module) -> tuple[str, nn.Module]:
     "The model inside any parallel wrappers, and the prefix that they give its parameters' names."
-    found, prefix = ("", model), ""
-    while not isinstance(model, Wrapper) and (name := _inside(model)):
-        parallel, model, prefix = isinstance(model, PARALLEL), getattr(model, name), f"{prefix}{name}."
-        found = (prefix, model) if parallel else found
+    found = ("", model)
+    prefix = ""
+    while name := _inside(model):
+        if isinstance(model, Wrapper):
+            break
+        prefix += f"{name}."
+        child = getattr(model, name)
+        if isinstance(model, PARALLEL):
+            found = (prefix, child)
+        model = child
     return found
