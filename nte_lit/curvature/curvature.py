@@ -9,6 +9,7 @@ __all__ = ['KINDS', 'Curvature', 'require_gradients']
 import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import cast
 
 import torch
 from torch import Tensor, nn
@@ -22,7 +23,9 @@ from .kronecker import Kronecker, KroneckerSums
 from .sampled import SampledPass, sampled_passes, token_diagonal
 from ..inputs.examples import Examples
 from ..inputs.sequences import passes
-from ..likelihoods.likelihood import CATEGORICAL, Likelihood, Tokens
+from ..likelihoods.base import Likelihood
+from ..likelihoods.categorical import CATEGORICAL
+from ..likelihoods.tokens import Tokens
 from ..tangent.gradients import full_precision
 from ..tangent.jacobians import MANY_OUTPUTS
 from ..tangent.trace import Trace
@@ -53,8 +56,8 @@ class Curvature:
         if one_of("kind", kind, KINDS) == "diagonal":
             return _only_diagonal(model, examples, likelihood, exact_up_to)
         sums = KroneckerSums(model, rank, ups_of(model))
-        if isinstance(likelihood, Tokens):
-            found = _over_tokens(sums, examples, likelihood)
+        if likelihood.per_token:
+            found = _over_tokens(sums, examples, cast(Tokens, likelihood))
         else:
             found = _over_examples(sums, examples, likelihood, exact_up_to)
         for message in _shortfalls(model, found):
@@ -66,8 +69,9 @@ class Curvature:
         "The diagonal for the mean loss, of the parameters that have no factors. Each reading makes new tensors."
         return {name: h / self.n for name, h in self.summed.items()}
 
-    def spectrum(self) -> Tensor:
-        "The eigenvalues for the summed loss."
+    @property
+    def eigenvalues(self) -> Tensor:
+        "Those for the summed loss."
         self._require_diagonal()
         return torch.cat([h.flatten() for h in self.summed.values()])
 
@@ -82,8 +86,8 @@ class Curvature:
 
 # %% ../../nbs/curvature/05_curvature.ipynb #298ded71
 def _only_diagonal(model: nn.Module, examples: Examples, likelihood: Likelihood, exact_up_to: int) -> Curvature:
-    if isinstance(likelihood, Tokens):
-        summed, n = token_diagonal(model, examples, likelihood)
+    if likelihood.per_token:
+        summed, n = token_diagonal(model, examples, cast(Tokens, likelihood))
     else:
         summed = gauss_newton_diagonal(model, examples, likelihood, exact_up_to)
         n = len(examples)
@@ -148,9 +152,10 @@ def _shortfalls(model: nn.Module, found: Curvature) -> Iterator[str]:
 def require_gradients(model: nn.Module, stream: Sequence[tuple[Examples, Likelihood]]) -> None:
     "Raise now if the curvature of these tasks could not be computed later."
     examples, likelihood = stream[0]
-    if isinstance(likelihood, Tokens):
-        x, y, _ = next(passes(examples, likelihood, most=1))
-        SampledPass(model, x, y, likelihood, {}, generator("check"))
+    if likelihood.per_token:
+        tokens = cast(Tokens, likelihood)
+        x, y, _ = next(passes(examples, tokens, most=1))
+        SampledPass(model, x, y, tokens, {}, generator("check"))
     else:
         x, _ = next(examples.batches(2))
         Trace(model, x, likelihood)

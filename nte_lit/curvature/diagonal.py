@@ -15,7 +15,8 @@ from ..core.devices import as_float64
 from ..core.models import precision_of, trainable
 from ..core.seeds import generator
 from ..inputs.examples import Examples
-from ..likelihoods.likelihood import CATEGORICAL, Likelihood
+from ..likelihoods.base import Likelihood, cotangents
+from ..likelihoods.categorical import CATEGORICAL
 from ..tangent.gradients import Gradients, dense_blocks, full_precision
 from ..tangent.jacobians import MANY_OUTPUTS, pass_bytes, pass_size, traces  # noqa: F401  # MOVED
 from ..tangent.structure import table_rows
@@ -31,7 +32,7 @@ def _columns(trace: Trace, exact_up_to: int, source: torch.Generator) -> Iterato
     f = as_float64(trace.outputs)
     active = likelihood.active(f)
     if len(active) <= exact_up_to:
-        yield from (column.to(trace.outputs) for column in likelihood.cotangents("curvature", f, active))
+        yield from (column.to(trace.outputs) for column in cotangents(likelihood, "curvature", f, active))
         return
     ((scales, shift),) = likelihood.cotangent_terms("curvature", f)
     for _ in range(DRAWS):

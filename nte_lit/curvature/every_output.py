@@ -15,7 +15,7 @@ from torch import Tensor
 from .factors import padded, scaled, trace_of
 from .pull import Pull
 from ..learners.growth import all_extended, extended
-from ..likelihoods.likelihood import Categorical
+from ..likelihoods.categorical import Categorical
 
 # %% ../../nbs/curvature/07_every_output.ipynb #a8531c88
 class EveryOutput(Categorical):

@@ -30,7 +30,7 @@ from nte_lit.curvature.adapters import (
 from .curvature import Curvature
 from .factors import LowRank, plus, quadratic, scaled, times
 from .kronecker import Factors, Kronecker
-from ..likelihoods.likelihood import Likelihood
+from ..likelihoods.base import Likelihood
 from ..tangent.gradients import full_precision
 from ..tangent.jacobians import pass_bytes
 

@@ -17,8 +17,8 @@ from ..core.batches import Inputs, require_finite
 from ..core.models import in_eval, precision_of, to_model, trainable
 from ..core.seeds import generator
 from ..inputs.examples import Examples
-from ..inputs.sequences import passes
-from ..likelihoods.likelihood import IGNORED, Tokens
+from ..inputs.sequences import IGNORED, passes
+from ..likelihoods.tokens import Tokens
 from ..tangent import internals
 from ..tangent.fallback import by_backward
 from ..tangent.trace import record

@@ -19,14 +19,17 @@ from ..core.checks import memory_of, one_of, positive, whole_number
 from ..core.devices import as_float64, has_float64
 from ..core.models import evaluate, to_model
 from ..core.snapshots import snapshot
-from ..curvature.diagonal import MANY_OUTPUTS, gauss_newton_diagonal
-from .exact import ExactGram, maximise_evidence
-from .kernel import over_batches
+from ..curvature.curvature import Curvature
+from .exact import ExactGram, Fit, maximise_evidence
+from .kernel import kernel_values
 from .weights import WeightGram, n_weights
 from ..inputs.examples import Examples
 from ..inputs.task_ids import examples_for
-from ..likelihoods.likelihood import Gaussian, Likelihood, as_likelihood
+from ..likelihoods.base import Likelihood
+from ..likelihoods.independent import Gaussian
+from ..likelihoods.names import as_likelihood
 from ..tangent.gram import Gram
+from ..tangent.jacobians import MANY_OUTPUTS
 
 # %% ../../nbs/fromp/01_gp.ipynb #82082027
 class _RowKernel(gpytorch.kernels.Kernel):
@@ -34,18 +37,17 @@ class _RowKernel(gpytorch.kernels.Kernel):
 
     def __init__(self, gram: Gram | ExactGram | WeightGram, x: Inputs, n_outputs: int) -> None:
         super().__init__()
-        self.gram, self.x, self.n_outputs = gram, x, n_outputs
+        self.gram = gram
+        self.x = x
+        self.n_outputs = n_outputs
 
     def num_outputs_per_input(self, x1: Tensor, x2: Tensor) -> int:
         return self.n_outputs
 
     def forward(self, x1: Tensor, x2: Tensor, diag: bool = False, **params: Any) -> Tensor:
-        return over_batches(self, x1, x2, diag)
-
-    def _unbatched(self, x1: Tensor, x2: Tensor, diag: bool) -> Tensor:
-        x = take(self.x, x1.flatten().long())
-        other = None if torch.equal(x1, x2) else take(self.x, x2.flatten().long())
-        return (self.gram.diagonal(x, other).flatten() if diag else self.gram.full(x, other)).to(x1.dtype)
+        return kernel_values(
+            self.gram, lambda rows: take(self.x, rows.flatten().long()), x1, x2, diag, self.batch_shape
+        )
 
 # %% ../../nbs/fromp/01_gp.ipynb #3859e19f
 class ExactNormal(gpytorch.distributions.MultitaskMultivariateNormal):
@@ -64,18 +66,17 @@ class ExactNormal(gpytorch.distributions.MultitaskMultivariateNormal):
         if base_samples is None:
             base_samples = torch.randn(*sample_shape, *self.mean.shape, dtype=self.mean.dtype, device=self.mean.device)
         with torch.autocast(self.mean.device.type, enabled=False):
-            return self.mean + torch.einsum("...ij,...j->...i", self._root, base_samples.flatten(-2)).reshape(
-                base_samples.shape
-            )
+            spread = torch.einsum("...ij,...j->...i", self._root, base_samples.flatten(-2))
+            return self.mean + spread.reshape(base_samples.shape)
 
     def to_data_independent_dist(self, jitter_val: float = 1e-4) -> gpytorch.distributions.MultivariateNormal:
         "Each example's own distribution, with `jitter_val` added to its variances. The whole covariance is not formed."
-        (n, C), blocks = self.mean.shape[-2:], []
+        n, C = self.mean.shape[-2:]
+        blocks = []
         for rows in slices(n, max(1, 512 // C)):
             span = slice(rows.start * C, rows.stop * C)
-            dense = (
-                self.lazy_covariance_matrix[..., span, span].to_dense().unflatten(-1, (-1, C)).unflatten(-3, (-1, C))
-            )
+            dense = self.lazy_covariance_matrix[..., span, span].to_dense()
+            dense = dense.unflatten(-1, (-1, C)).unflatten(-3, (-1, C))
             blocks.append(dense.diagonal(dim1=-4, dim2=-2).movedim(-1, -3))
         jitter = jitter_val * torch.eye(C, dtype=self.mean.dtype, device=self.mean.device)
         return gpytorch.distributions.MultivariateNormal(self.mean, torch.cat(blocks, -3) + jitter)
@@ -109,32 +110,45 @@ class NetworkGP:
         return self._distribution(x, "output")
 
     def _distribution(self, x: Inputs, kind: str) -> ExactNormal:
-        require_finite(x := to_model(x, self.model))
+        x = to_model(x, self.model)
+        require_finite(x)
         if not count(x):
             raise ValueError("x is empty: it holds no examples")
         f = self.likelihood.read(torch.cat([evaluate(self.model, take(x, rows)) for rows in slices(count(x), 256)]))
-        mean = (f if kind == "output" else self.likelihood.predict(f))[:, self.likelihood.active(f)]
+        mean = f if kind == "output" else self.likelihood.predict(f)
+        mean = mean[:, self.likelihood.active(f)]
         with f.device:  # GPyTorch makes its own tensors on the default device
             kernel = _RowKernel(replace(self.gram, kind=kind), x, mean.shape[1])
             return ExactNormal(mean, kernel(torch.arange(len(f), dtype=f.dtype)[:, None]))
 
 # %% ../../nbs/fromp/01_gp.ipynb #e452be16
-PLAUSIBLE_NOISE = 3  # times the training error, for a noise that the diagonal chose
-
-
-def _exact_form(model: nn.Module, examples: Examples, likelihood: Likelihood, curvature: str) -> Any:
+def _exact_form(
+    model: nn.Module, examples: Examples, likelihood: Likelihood, curvature: str
+) -> type[ExactGram | WeightGram] | None:
     "The class of the exact posterior that suits this size, or None for the diagonal."
     if curvature == "diagonal":
         return None
     f = likelihood.read(evaluate(model, next(examples.batches(2))[0]))
-    n_rows, weights = len(examples) * len(likelihood.active(f)), n_weights(model)
-    most_rows, most_work = (10_000, 1e13) if isinstance(likelihood, Gaussian) else (4096, 1e12)
+    n_rows = len(examples) * len(likelihood.active(f))
+    weights = n_weights(model)
+    most_rows, most_work = (10_000, 1e13) if likelihood.constant_hessian else (4096, 1e12)
     size = min(n_rows, weights)
     affordable = size <= most_rows and size * n_rows * weights <= most_work
     fits = has_float64(f.device) and 80 * size**2 < memory_of(f.device)
     if curvature == "auto" and not (affordable and fits):
         return None
     return WeightGram if weights < n_rows else ExactGram
+
+# %% ../../nbs/fromp/01_gp.ipynb #1cb97552
+PLAUSIBLE_NOISE = 3  # times the training error
+
+
+def _require_plausible(fit: Fit) -> None:
+    if fit.excess > PLAUSIBLE_NOISE:
+        raise ValueError(
+            f"the diagonal curvature puts the noise at {fit.excess:.0f} times the training error, which cannot be "
+            'right. Use curvature="exact", on fewer examples if need be, or state likelihood=nl.Gaussian(noise)'
+        )
 
 # %% ../../nbs/fromp/01_gp.ipynb #f897e924
 def to_gp(
@@ -173,23 +187,26 @@ def to_gp(
     """
     stated = None if prior_precision == "evidence" else positive('prior_precision, unless "evidence",', prior_precision)
     free_noise = likelihood == "gaussian"
-    likelihood, examples = as_likelihood(likelihood, classes), examples_for(model, data).typical()
+    likelihood = as_likelihood(likelihood, classes)
+    examples = examples_for(model, data).typical()
     exact_up_to = whole_number("exact_up_to", exact_up_to, least=0)
-    if form := _exact_form(model, examples, likelihood, one_of("curvature", curvature, ("auto", "diagonal", "exact"))):
-        gram = form.of(model, examples, likelihood)
-    else:
-        diagonal = gauss_newton_diagonal(model, examples, likelihood, exact_up_to)
-    prior, gain, excess = stated or 1.0, 1.0, 1.0
-    if stated is None or free_noise:
-        spectrum = gram.eigenvalues if form else torch.cat([h.flatten() for h in diagonal.values()])
-        prior, gain, excess = maximise_evidence(model, examples, likelihood, spectrum, stated, free_noise)
-    if not form and excess > PLAUSIBLE_NOISE:
-        raise ValueError(
-            f"the diagonal curvature puts the noise at {excess:.0f} times the training error, which cannot be right. "
-            'Use curvature="exact", on fewer examples if need be, or state likelihood=nl.Gaussian(noise)'
-        )
-    likelihood, twin = Gaussian(gain**-0.5) if free_noise else likelihood, snapshot(model)
+    form = _exact_form(model, examples, likelihood, one_of("curvature", curvature, ("auto", "diagonal", "exact")))
+
+    measured: Curvature | ExactGram | WeightGram
     if form:
-        return NetworkGP(twin, replace(gram, prior_precision=prior, gain=gain), prior, likelihood)
-    sigma = {name: 1 / (gain * h + prior) for name, h in diagonal.items()}
-    return NetworkGP(twin, Gram(twin, sigma=sigma, likelihood=likelihood), prior, likelihood)
+        measured = form.of(model, examples, likelihood)
+    else:
+        measured = Curvature.of(model, examples, likelihood, "diagonal", exact_up_to)
+    if stated is None or free_noise:
+        fit = maximise_evidence(model, examples, likelihood, measured.eigenvalues, stated, free_noise)
+    else:
+        fit = Fit(stated)
+    if free_noise:
+        likelihood = Gaussian(fit.gain**-0.5)
+
+    twin = snapshot(model)
+    if isinstance(measured, Curvature):
+        _require_plausible(fit)
+        gram = Gram(twin, sigma=measured.variances(fit.prior, fit.gain), likelihood=likelihood)
+        return NetworkGP(twin, gram, fit.prior, likelihood)
+    return NetworkGP(twin, replace(measured, prior_precision=fit.prior, gain=fit.gain), fit.prior, likelihood)

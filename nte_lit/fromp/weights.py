@@ -15,7 +15,7 @@ from ..core.batches import Inputs, count, slices, take
 from ..core.checks import require_memory
 from ..core.models import evaluate, trainable
 from ..inputs.examples import Examples
-from ..likelihoods.likelihood import Likelihood
+from ..likelihoods.base import Likelihood, cotangents
 from ..tangent.float64 import Float64Copy
 from ..tangent.gradients import CHUNK, full_precision
 from ..tangent.trace import Trace
@@ -28,8 +28,9 @@ def n_weights(model: nn.Module) -> int:
 def _rows(network: Float64Copy, x: Inputs, kind: str, likelihood: Likelihood) -> Tensor:
     "The gradients of a few examples, as (examples, active outputs, weights)."
     trace = network.use(lambda model: Trace(model, x, likelihood))
-    found, everyone = [], slice(0, trace.n)
-    for cotangent in likelihood.cotangents(kind, trace.outputs, likelihood.active(trace.outputs)):
+    everyone = slice(0, trace.n)
+    found = []
+    for cotangent in cotangents(likelihood, kind, trace.outputs, likelihood.active(trace.outputs)):
         gradients = trace.gradients(cotangent)
         with full_precision(trace.device):
             found.append(torch.cat([gradients.dense(name, everyone) for name in gradients.parameters], 1))
@@ -52,9 +53,11 @@ class WeightGram:
     @classmethod
     def of(cls, model: nn.Module, examples: Examples, likelihood: Likelihood) -> "WeightGram":
         x, _ = next(examples.batches(2))
-        f, size = likelihood.read(evaluate(model, x)), n_weights(model)
+        f = likelihood.read(evaluate(model, x))
+        size = n_weights(model)
         require_memory(40 * size**2, f"the exact posterior of {size:,} weights", 'Use curvature="diagonal".', f.device)
-        network, at_once = Float64Copy(model), max(1, min(256, CHUNK // (size * f.shape[1])))
+        network = Float64Copy(model)
+        at_once = max(1, min(256, CHUNK // (size * f.shape[1])))
         curvature = f.new_zeros(size, size, dtype=torch.float64)
         for x, y in examples.batches(at_once):
             likelihood.screen(y, f)

@@ -12,7 +12,7 @@ from collections.abc import Mapping
 import torch
 from torch import Tensor
 
-from ..likelihoods.likelihood import Categorical, Likelihood
+from ..likelihoods.base import Likelihood
 
 # %% ../../nbs/learners/06_growth.ipynb #a023628d
 Shapes = dict[str, list[int]]
@@ -20,7 +20,7 @@ Shapes = dict[str, list[int]]
 
 def other_changes(before: Shapes, now: Shapes, likelihood: Likelihood) -> set[str]:
     "The parameters that have changed, other than by gaining rows."
-    least = 2 if isinstance(likelihood, Categorical) else 1
+    least = 2 if likelihood.exclusive else 1
 
     def grew(old: list[int] | None, new: list[int] | None) -> bool:
         return bool(old and new and least <= old[0] < new[0] and old[1:] == new[1:])

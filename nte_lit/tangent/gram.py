@@ -6,6 +6,7 @@
 __all__ = ['BLOCK', 'Share', 'outer_gram', 'Side', 'shares', 'side_of', 'self_products', 'Gram']
 
 # %% ../../nbs/tangent/09_gram.ipynb #509dd5e1
+import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import product
@@ -17,25 +18,32 @@ from torch import Tensor, nn
 from ..core.batches import Inputs, count, slices, take
 from ..core.checks import require_memory
 from ..core.models import precision_of, trainable
-from ..likelihoods.likelihood import CATEGORICAL, Likelihood
+from ..likelihoods.base import Likelihood
+from ..likelihoods.categorical import CATEGORICAL
 from .gradients import Gradients, dense_blocks, full_precision, inner, total
 from .head import HeadGradients, head_of, heads_of, split_jacobian
-from .jacobians import MANY_OUTPUTS, pass_size, row_size, traces
+from .jacobians import MANY_OUTPUTS, PASS, pass_size, row_size, traces
 from .trace import Trace
 
 # %% ../../nbs/tangent/09_gram.ipynb #0629bcbe
+def _place(c: Any, rows: Any, d: Any, columns: Any, cross: bool) -> tuple:
+    "A kernel's four axes, or its three if each output meets only itself."
+    return (c, rows, d, columns) if cross else (c, rows, columns)
+
+
 def outer_gram(
     first: tuple[Tensor, Tensor], second: tuple[Tensor, Tensor], sigma: Tensor | None, cross: bool
 ) -> Tensor:
     "One linear layer's kernel from δ (C, n, out) and a (n, in): as (C, n, m), or with `cross` as (C, n, C, m)."
-    (delta, a), (other_delta, other_a) = first, second
+    delta, a = first
+    other_delta, other_a = second
     pattern = "cki,dli->ckdl" if cross else "cki,cli->ckl"
     if sigma is None or a.shape[1] == 1:  # the factor of the inputs is then the same for every unit
         shared = a @ other_a.T
         units = torch.einsum(pattern, delta if sigma is None else delta * sigma.flatten(), other_delta)
         return units.mul_(shared[:, None] if cross else shared)
     n_outputs, n, width = delta.shape
-    found = delta.new_empty(n_outputs, n, *[n_outputs] * cross, len(other_a))
+    found = delta.new_empty(_place(n_outputs, n, n_outputs, len(other_a), cross))
     side = max(4, min(32, int((2**22 / max(a.shape[1], n_outputs * width)) ** 0.5)))
     for rows, columns in product(slices(n, side), slices(len(other_a), side)):
         if second is first and columns.start < rows.start:
@@ -51,13 +59,16 @@ def outer_gram(
 # %% ../../nbs/tangent/09_gram.ipynb #5b847ffe
 def _dense_rows(passes: Iterable[Gradients], n: int, names: list[str], sigma: Any) -> dict[str, Tensor]:
     "Rows of J Σ^½ for n examples, from the gradients of the passes that cover them."
-    start, found = 0, dict[str, Tensor]()
+    found: dict[str, Tensor] = {}
+    start = 0
     for gradients in passes:
-        weights = {name: gradients.parameters[name] for name in names}
-        found = found or {name: w.new_zeros(n, w.numel(), dtype=gradients.dtype) for name, w in weights.items()}
+        if not found:
+            weights = {name: gradients.parameters[name] for name in names}
+            found = {name: w.new_zeros(n, w.numel(), dtype=gradients.dtype) for name, w in weights.items()}
         blocks = [*dense_blocks(gradients), *product(gradients.outer, slices(gradients.n, 16))]
-        for name, rows in (block for block in blocks if block[0] in found):
-            found[name][start + rows.start : start + rows.stop] = gradients.dense(name, rows)
+        for name, rows in blocks:
+            if name in found:
+                found[name][start + rows.start : start + rows.stop] = gradients.dense(name, rows)
         start += gradients.n
     return {name: j.mul_(sigma[name].flatten().sqrt().to(j)) for name, j in found.items()} if sigma else found
 
@@ -82,29 +93,33 @@ class Side:
 
     def factors(self) -> tuple[dict[str, tuple[Tensor, Tensor]], set[str]]:
         "δ and a of the parameters that are outer products throughout, and the names of the others."
-        passes, used = [], set()
+        passes = []
+        used = set()
         for trace in traces(self.model, self.x, self.likelihood):
             columns = []
             for gradients in self.columns(trace, self.outputs):
                 columns.append(gradients.outer)
                 used |= {name for name in trace.parameters if name in gradients}
             passes.append({n: (torch.stack([c[n][0] for c in columns]), a) for n, (_, a) in columns[0].items()})
-        names = [name for name in passes[0] if all(name in p for p in passes)]
-        outer = (
-            passes[0]
-            if len(passes) == 1
-            else {n: (torch.cat([p[n][0] for p in passes], dim=1), torch.cat([p[n][1] for p in passes])) for n in names}
-        )
+        outer = passes[0]
+        if len(passes) > 1:
+            parts = {name: [p[name] for p in passes] for name in outer if all(name in p for p in passes)}
+            outer = {}
+            for name, factors in parts.items():
+                deltas, inputs = zip(*factors)
+                outer[name] = torch.cat(deltas, dim=1), torch.cat(inputs)
         return outer, used - set(outer)
 
     def dense(self, names: list[str], c: int, part: slice, sigma: Any) -> dict[str, Tensor]:
         "Some examples' rows of J Σ^½ for the c-th output, in the columns of `names`."
-        passes = traces(self.model, x := take(self.x, part), self.likelihood)
+        x = take(self.x, part)
+        passes = traces(self.model, x, self.likelihood)
         return _dense_rows((next(self.columns(trace, [self.outputs[c]])) for trace in passes), count(x), names, sigma)
 
     def each_dense(self, names: list[str], part: slice, sigma: Any) -> Iterator[dict[str, Tensor]]:
         "The same for each output in turn. Examples that fit in one forward pass share it."
-        if count(x := take(self.x, part)) > pass_size(self.model, x):
+        x = take(self.x, part)
+        if count(x) > pass_size(self.model, x):
             return (self.dense(names, c, part, sigma) for c in range(len(self.outputs)))
         columns = self.columns(Trace(self.model, x, self.likelihood), self.outputs)
         return (_dense_rows([gradients], count(x), names, sigma) for gradients in columns)
@@ -117,9 +132,10 @@ def _plain_shares(left: Side, right: Side, sigma: dict[str, Tensor] | None, cros
     outer, dense = left.factors()
     other_outer, other_dense = (outer, dense) if right is left else right.factors()
     dense = dense | other_dense
-    for name in (name for name in outer if name in other_outer and name not in dense):
-        weights = None if sigma is None else sigma[name].to(outer[name][1])
-        yield name, (...,), outer_gram(outer[name], other_outer[name], weights, cross)
+    for name in outer:
+        if name in other_outer and name not in dense:
+            weights = None if sigma is None else sigma[name].to(outer[name][1])
+            yield name, (...,), outer_gram(outer[name], other_outer[name], weights, cross)
     if sizes := {name: p.numel() for name, p in trainable(left.model).items() if name in dense}:
         yield from _dense_shares(list(sizes), BLOCK // sum(sizes.values()), left, right, sigma, cross)
 
@@ -135,9 +151,10 @@ def _dense_shares(names: list[str], size: int, left: Side, right: Side, sigma: A
                 continue
             second = first if right is left and (d, columns) == (c, rows) else right.dense(names, d, columns, sigma)
             for name in names:
-                yield name, (c, rows, *[d] * cross, columns), (block := first[name] @ second[name].T)
+                block = first[name] @ second[name].T
+                yield name, _place(c, rows, d, columns, cross), block
                 if right is left and second is not first:
-                    yield name, (d, columns, *[c] * cross, rows), block.T
+                    yield name, _place(d, columns, c, rows, cross), block.T
             del second
         del first
 
@@ -149,7 +166,8 @@ def _group_size(side: Side, n_rows: int) -> int:
 def _head_gradients(side: Side) -> HeadGradients | None:
     parts: list[HeadGradients] = []
     for trace in traces(side.model, side.x, side.likelihood):
-        if (head := head_of(trace)) is None or (parts and head.inputs.keys() != parts[0].inputs.keys()):
+        head = head_of(trace)
+        if head is None or (parts and head.inputs.keys() != parts[0].inputs.keys()):
             return None
         parts += split_jacobian(trace, side.kind, side.outputs, head)[1]
     inputs = {name: torch.cat([part.inputs[name] for part in parts]) for name in parts[0].inputs}
@@ -161,13 +179,17 @@ def shares(left: Side, right: Side, sigma: dict[str, Tensor] | None, cross: bool
     if cross:
         yield from _plain_shares(left, right, sigma, cross)
         return
-    same, headless = right is left, False
-    if len(left.outputs) > MANY_OUTPUTS and (head := _head_gradients(left)):
+    same = right is left
+    headless = False
+    head = _head_gradients(left) if len(left.outputs) > MANY_OUTPUTS else None
+    if head:
         other = head if same else _head_gradients(right)
-        if headless := other is not None and other.inputs.keys() == head.inputs.keys():
-            blocks = head.gram(other or head, sigma, precision_of(trainable(left.model).values()))
-            yield from ((name, (slice(None), rows), block) for name, rows, block in blocks)
-    for group in slices(len(left.outputs), _group_size(left, count(left.x) + count(right.x) * (not same))):
+        if other and other.inputs.keys() == head.inputs.keys():
+            headless = True
+            for name, rows, block in head.gram(other, sigma, precision_of(trainable(left.model).values())):
+                yield name, (slice(None), rows), block
+    n_rows = count(left.x) if same else count(left.x) + count(right.x)
+    for group in slices(len(left.outputs), _group_size(left, n_rows)):
         first, second = (replace(side, outputs=side.outputs[group], headless=headless) for side in (left, right))
         for name, (c, *rest), block in _plain_shares(first, first if same else second, sigma, cross):
             yield name, (group if c is ... else group.start + c, *rest), block
@@ -177,19 +199,22 @@ def side_of(
     gram: "Gram", x: Inputs, m: int, cross: bool, what: str, results: Callable[[int], int]
 ) -> tuple[Side, Tensor]:
     "The rows for `x`, and one example's outputs. Refuses m columns that cannot fit beside `results(C)` more numbers."
-    trace, n = Trace(gram.model, take(x, slice(0, 1)), gram.likelihood), count(x)
-    f, gradients = trace.outputs.to(trace.dtype), trace.gradients(torch.ones_like(trace.outputs))
+    trace = Trace(gram.model, take(x, slice(0, 1)), gram.likelihood)
+    f = trace.outputs.to(trace.dtype)
+    gradients = trace.gradients(torch.ones_like(trace.outputs))
     outputs = gram.outputs or gram.likelihood.active(f)
-    closed = head.inputs if not cross and len(outputs) > MANY_OUTPUTS and (head := head_of(trace)) else {}
+    head = head_of(trace) if not cross and len(outputs) > MANY_OUTPUTS else None
+    closed = head.inputs if head else {}
     width = sum(delta.shape[1] for name, (delta, _) in gradients.outer.items() if name not in closed)
-    side, dense = (
-        Side(gram.model, x, gram.likelihood, gram.kind, outputs, width),
-        [*gradients.layer, *gradients.general],
-    )
-    group, size = len(outputs) if cross else _group_size(side, n), sum(trace.parameters[name].numel() for name in dense)
-    factors, blocks = 2 * (group + 2) * max(n, m) * width, 2 * group ** (1 + cross) * n * m * (width > 0)
-    jacobians = size and 2 * min(BLOCK, max(n, m) * size) + 5 * min(2**22, n * row_size(trace))
-    entries = max(factors, factors // 2 + blocks) + jacobians + results(len(outputs))
+    side = Side(gram.model, x, gram.likelihood, gram.kind, outputs, width)
+
+    n = count(x)
+    group = len(outputs) if cross else _group_size(side, n)
+    factors = 2 * (group + 2) * max(n, m) * width
+    blocks = 2 * math.prod(_place(group, n, group, m, cross)) if width else 0
+    entries = max(factors, factors // 2 + blocks) + results(len(outputs))
+    if n_dense := sum(trace.parameters[name].numel() for name in [*gradients.layer, *gradients.general]):
+        entries += 2 * min(BLOCK, max(n, m) * n_dense) + 5 * min(PASS, n * row_size(trace))
     advice = "Use fewer points or one output, or ask only for the variance (diag=True)."
     require_memory(entries * f.itemsize, what, advice, f.device)
     return side, f
@@ -235,10 +260,12 @@ class Gram:
         return self._sum(x, other, other_kind or self.kind, cross=True).permute(1, 0, 3, 2).flatten(2).flatten(0, 1)
 
     def _sum(self, x: Inputs, other: Inputs | None, other_kind: str, cross: bool) -> Tensor:
-        n, m = count(x), count(x if other is None else other)
-        left, f = side_of(self, x, m, cross, f"a kernel on {n:,} × {m:,} points", lambda C: C ** (1 + cross) * n * m)
+        n = count(x)
+        m = n if other is None else count(other)
+        what = f"a kernel on {n:,} × {m:,} points"
+        left, f = side_of(self, x, m, cross, what, lambda C: math.prod(_place(C, n, C, m, cross)))
         right = left if other is None else replace(left, x=other, kind=other_kind)
-        found = f.new_zeros(len(left.outputs), count(x), *[len(left.outputs)] * cross, m)
+        found = f.new_zeros(_place(len(left.outputs), n, len(left.outputs), m, cross))
         with full_precision(f.device):
             for _, place, block in shares(left, right, self.sigma, cross):
                 found[place] += block

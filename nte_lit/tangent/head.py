@@ -32,7 +32,8 @@ def _others(terms: Tensor) -> Tensor:
 
 def _products(first: Tensor, second: Tensor, shared: Tensor) -> Tensor:
     "That formula. Each side is s, s·(1 − q) and q, stacked, with the outputs along the last axis."
-    (s, own, q), (other_s, other_own, other_q) = first, second
+    s, own, q = first
+    other_s, other_own, other_q = second
     found = own * other_own * shared
     return found.addcmul_(s * other_s, _others(q * other_q * shared)) if q.any() else found
 
@@ -58,16 +59,19 @@ class HeadGradients:
 
     def gram(self, other: "HeadGradients", sigma: Any, dtype: torch.dtype) -> Iterator[tuple[str, slice, Tensor]]:
         "The same for all pairs of examples: a parameter, some rows, and their block of (outputs, rows, other's rows)."
-        left, right = self.terms.to(dtype)[:, :, None], other.terms.to(dtype)[:, None]
+        left = self.terms.to(dtype)[:, :, None]
+        right = other.terms.to(dtype)[:, None]
         for name, a in self.inputs.items():
-            a, b = a.to(dtype), other.inputs[name].to(dtype)
+            a = a.to(dtype)
+            b = other.inputs[name].to(dtype)
             for rows in slices(len(a), 2**20 // (len(b) * max(right.shape[-1], a.shape[1]))):
                 block = _products(left[:, rows], right, self._shared(a[rows, None] * b, name, sigma))
                 yield name, rows, block.permute(2, 0, 1)[self.outputs]
 
     def entries(self, name: str, index: Tensor) -> Tensor:
         "One parameter's gradients at these flat indices, as (indices, examples, outputs)."
-        (s, own, q), a = self.terms, self.inputs[name]
+        s, own, q = self.terms
+        a = self.inputs[name]
         unit = index // a.shape[1]
         delta = -s * q.T[unit, :, None]
         delta[torch.arange(len(unit), device=unit.device), :, unit] = own.T[unit]
@@ -84,7 +88,7 @@ class HeadGradients:
         return products @ sigma[name].reshape(self.terms.shape[-1], -1).to(products).T
 
 # %% ../../nbs/tangent/08_head.ipynb #3924a68f
-@dataclass
+@dataclass(frozen=True)
 class Head:
     "The linear layer that gave a trace's outputs."
 
@@ -107,10 +111,9 @@ def _scale_between(top: Any, node: Any, outputs: Tensor) -> Tensor | None:
     "The slope of elementwise operations from `node` up to `top`, if all of an example's outputs share it."
     if any(list(internals.shape_of(each)) != list(outputs.shape) for each in (top, node)):
         return None
-    edges: Any = GradientEdge(top, 0), GradientEdge(node, 0)
     slopes = torch.ones_like(outputs)
     if top is not node:
-        (slopes,) = torch.autograd.grad([edges[0]], [edges[1]], slopes, retain_graph=True)
+        (slopes,) = torch.autograd.grad([GradientEdge(top, 0)], [GradientEdge(node, 0)], slopes, retain_graph=True)
     return slopes[:, :1].double() if bool((slopes == slopes[:, :1]).all()) else None
 
 # %% ../../nbs/tangent/08_head.ipynb #32ff34f4
@@ -118,21 +121,22 @@ def head_of(trace: Trace) -> Head | None:
     "None unless the short cuts hold, and there are enough outputs for them to pay."
     recording = trace.recording
     top: Any = recording.outputs.grad_fn
-    if (
-        top is None
-        or not recording.last_linear
-        or trace.outputs.shape[1] <= MANY_OUTPUTS
-        or not has_float64(trace.device)
-    ):
+    if top is None or not recording.last_linear:
+        return None
+    if trace.outputs.shape[1] <= MANY_OUTPUTS or not has_float64(trace.device):
         return None
     if internals.operation_of(top) == "ToCopy":  # a cast, as from 16 bits
         top = top.next_functions[0][0]
-    if normalised := internals.operation_of(top) == "LogSoftmax" and internals.argument_of(top, "dim") % 2 == 1:
+    normalised = internals.operation_of(top) == "LogSoftmax" and internals.argument_of(top, "dim") % 2 == 1
+    if normalised:
         top = top.next_functions[0][0]
     node, (a, *weights), writes = recording.last_linear
     if not _leads_to(top, node) or a.shape[:-1] != (trace.n,) or internals.writes_to(a) != writes:
         return None
-    if None in trace.layouts or recording.reasons or (scale := _scale_between(top, node, trace.outputs)) is None:
+    if None in trace.layouts or recording.reasons:
+        return None
+    scale = _scale_between(top, node, trace.outputs)
+    if scale is None:
         return None
     uses = {name: use for tap in recording.taps if tap.edge.node is node for name, use, _ in tap.uses}
     elsewhere = {name for tap in recording.taps if tap.edge.node is not node for name, _, _ in tap.uses}
@@ -149,13 +153,14 @@ def split_jacobian(
     "`jacobian`, with the parameters of any `head` taken out of it and given in closed form."
     if head is None:
         return jacobian(trace, kind, outputs), []
-    f, weight = trace.outputs.double(), head.weight
-    outputs, terms = list(outputs or trace.likelihood.active(f)), trace.likelihood.cotangent_terms(kind, f)
+    f = trace.outputs.double()
+    outputs = list(outputs or trace.likelihood.active(f))
+    terms = trace.likelihood.cotangent_terms(kind, f)
     if head.normalised:
         terms = [(s, q + f.softmax(1) * (1 - q.sum(1, keepdim=True))) for s, q in terms]
     terms = [(s * head.scale, q) for s, q in terms]
-    means = [q @ weight.double() for _, q in terms]
-    below = (s[:, c, None] * (weight[c] - mean) for c in outputs for (s, _), mean in zip(terms, means))
+    means = [q @ head.weight.double() for _, q in terms]
+    below = (s[:, c, None] * (head.weight[c] - mean) for c in outputs for (s, _), mean in zip(terms, means))
     body = (trace.gradients_below(head.input, cotangent, head.node) for cotangent in below)
     return body, [HeadGradients(head.inputs, torch.stack([s, s * (1 - q), q]), outputs) for s, q in terms]
 
@@ -173,6 +178,6 @@ def changes_along(trace: Trace, kind: str, direction: dict[str, Tensor], head: H
 
 def heads_of(*traces: Trace) -> list[Head] | list[None]:
     "The traces' heads, if all have the same one."
-    heads = [head for trace in traces if (head := head_of(trace))]
+    heads = [head for head in map(head_of, traces) if head]
     alike = len(heads) == len(traces) and all(head.inputs.keys() == heads[0].inputs.keys() for head in heads)
     return heads if alike else [None] * len(traces)

@@ -14,7 +14,7 @@ from torch import nn
 from ..core.batches import Inputs, count, slices, take, tensors_in
 from ..core.devices import as_float64
 from ..core.models import precision_of, trainable
-from ..likelihoods.likelihood import Likelihood
+from ..likelihoods.base import Likelihood, cotangents
 from . import internals
 from .gradients import Gradients
 from .trace import Trace
@@ -27,7 +27,7 @@ def jacobian(trace: Trace, kind: str, outputs: Sequence[int] | None = None) -> I
     "For each active output, or each of `outputs`, every example's gradient of one `kind` of cotangent."
     likelihood = trace.likelihood
     f = as_float64(trace.outputs)  # float64 keeps 1 − p for confident examples
-    for column in likelihood.cotangents(kind, f, outputs or likelihood.active(f)):
+    for column in cotangents(likelihood, kind, f, outputs or likelihood.active(f)):
         yield trace.gradients(column.to(trace.outputs))
 
 # %% ../../nbs/tangent/17_jacobians.ipynb #7393d20b

@@ -19,7 +19,9 @@ from ..core.checks import positive
 from ..core.models import in_eval, outputs_of, to_model, trainable
 from ..core.snapshots import check_loan, snapshot
 from ..core.wrappers import Wrapper, parameters_of_forward
-from ..likelihoods.likelihood import Gaussian, Likelihood, as_likelihood
+from ..likelihoods.base import Likelihood
+from ..likelihoods.independent import Gaussian
+from ..likelihoods.names import as_likelihood
 from .fallback import by_backward, outputs_at, transformable
 from .gradients import full_precision, total
 from .head import changes_along, head_of
@@ -44,7 +46,8 @@ def _forward_mode(model: nn.Module, at: dict[str, Tensor], direction: dict[str, 
 
 # %% ../../nbs/tangent/10_linearize.ipynb #0099d5bf
 def _reverse_mode(model: nn.Module, direction: dict[str, Tensor], x: Inputs) -> tuple[Tensor, Tensor]:
-    logits, changes = [], []
+    logits = []
+    changes = []
     for trace in traces(model, x, Gaussian()):  # which reads the outputs as they are
         with full_precision(trace.device):
             changes.append(total(changes_along(trace, "output", direction, head_of(trace)), trace.outputs))
@@ -66,7 +69,8 @@ def tangent_outputs(model: nn.Module, direction: dict[str, Tensor], x: Inputs) -
     "The outputs f and J·direction, in eval mode: by one forward-mode product, or else one backward pass for each output."
     x = to_model(x, model)
     precise = all(p.itemsize >= 4 for p in trainable(model).values()) and not depends_on_batch(model, x, [0])
-    return (precise and _try_forward_mode(model, direction, x)) or _reverse_mode(model, direction, x)
+    found = _try_forward_mode(model, direction, x) if precise else None
+    return found or _reverse_mode(model, direction, x)
 
 # %% ../../nbs/tangent/10_linearize.ipynb #c692ad06
 def _gathered(model: nn.Module, args: tuple, kwargs: dict[str, Any]) -> Inputs:
@@ -79,7 +83,8 @@ def _gathered(model: nn.Module, args: tuple, kwargs: dict[str, Any]) -> Inputs:
 
 
 def _frozen_copy(model: nn.Module) -> nn.Module:
-    for p in (twin := snapshot(model)).parameters():  # TorchScript has no requires_grad_
+    twin = snapshot(model)
+    for p in twin.parameters():  # TorchScript has no requires_grad_
         p.requires_grad_(False)
     return twin
 
@@ -89,7 +94,8 @@ class _InReverse(torch.autograd.Function):
 
     @staticmethod
     def forward(context: Any, seed: nn.Module, x: Inputs, *delta: Tensor) -> Tensor:
-        context.seed, context.x = seed, x
+        context.seed = seed
+        context.x = x
         return torch.add(*_reverse_mode(seed, dict(zip(trainable(seed), delta)), x))
 
     @staticmethod
@@ -104,14 +110,17 @@ class Linearized(Wrapper):
 
     def __init__(self, model: nn.Module, likelihood: Likelihood) -> None:
         super().__init__()
-        self.names, self.likelihood = list(trainable(model)), likelihood
-        self.model, self.seed = snapshot(model), _frozen_copy(model)
+        self.names = list(trainable(model))
+        self.likelihood = likelihood
+        self.model = snapshot(model)
+        self.seed = _frozen_copy(model)
         self._has_forward_mode: bool | None = None
 
     def forward(self, *args: Any, **kwargs: Any) -> Tensor:
         check_loan(self.model)  # which is never called itself
         check_loan(self.seed)  # which is called only inside a transform, where it cannot take a copy
-        x, at = _gathered(self.model, args, kwargs), {name: attrgetter(name)(self.seed).detach() for name in self.names}
+        x = _gathered(self.model, args, kwargs)
+        at = {name: attrgetter(name)(self.seed).detach() for name in self.names}
         delta = {name: attrgetter(name)(self.model) - at[name] for name in self.names}
         if self._has_forward_mode is None:
             self._has_forward_mode = _try_forward_mode(self._thawed(), delta, map_tensors(Tensor.detach, x)) is not None
@@ -149,11 +158,14 @@ class Scaled(Wrapper):
 
     def __init__(self, model: nn.Module, alpha: float, likelihood: Likelihood) -> None:
         super().__init__()
-        self.alpha, self.likelihood = positive("alpha", alpha), likelihood
-        self.model, self.seed = snapshot(model), _frozen_copy(model)
+        self.alpha = positive("alpha", alpha)
+        self.likelihood = likelihood
+        self.model = snapshot(model)
+        self.seed = _frozen_copy(model)
 
     def forward(self, *args: Any, **kwargs: Any) -> Tensor:
-        x, device = _gathered(self.model, args, kwargs), next(self.model.parameters()).device
+        x = _gathered(self.model, args, kwargs)
+        device = next(self.model.parameters()).device
         with torch.random.fork_rng([device] if device.type == "cuda" else []):  # both passes drop the same units
             initial = outputs_of(self.seed, x)
         return self.likelihood.read(self.alpha * (outputs_of(self.model, x) - initial))
