@@ -117,7 +117,8 @@ def weights_in(state: Any, model: nn.Module) -> dict[str, Tensor]:
 def earlier_weights(state: Any, model: nn.Module) -> dict[str, Tensor]:
     "The same for a seed point that the present weights are compared with."
     found = weights_in(state, model)
-    if live := [name for name, p in trainable(model).items() if p.numel() and state[name].data_ptr() == p.data_ptr()]:
+    live = [name for name, p in trainable(model).items() if p.numel() and state[name].data_ptr() == p.data_ptr()]
+    if live:
         advice = "state_dict() copies nothing, so keep copy.deepcopy(model.state_dict())"
         raise ValueError(f"the seed point's {live[0]} is the model's own tensor, and has moved with it: {advice}")
     return found

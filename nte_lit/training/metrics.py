@@ -91,11 +91,8 @@ class Result:
         "The entry of this run in results.json."
         metrics = {name: getattr(self, name) for name in ("average_accuracy", "backward_transfer", "forgetting")}
         entry = {"method": self.method, **metrics, **map_tensors(Tensor.tolist, vars(self))}
-        return {
-            key: v
-            for key, v in entry.items()
-            if (key, v) not in [("metric", "accuracy"), ("rmse", None), ("unmasked", None)]
-        }
+        unsaid = [("metric", "accuracy"), ("rmse", None), ("unmasked", None)]
+        return dict(item for item in entry.items() if item not in unsaid)
 
     @classmethod
     def from_dict(cls, entry: dict[str, Any]) -> "Result":
@@ -106,13 +103,16 @@ class Result:
         return cls(**known)
 
     def __repr__(self) -> str:
-        form, error = (".1%", "") if self.rmse is None else (".3f", f", RMSE {self.average_rmse:.4g}")
-        return f"Result({self.method}: average {self.metric} {self.average_accuracy:{form}}, forgetting {self.forgetting:{form}}{error})"
+        form = ".1%" if self.rmse is None else ".3f"
+        scores = f"average {self.metric} {self.average_accuracy:{form}}, forgetting {self.forgetting:{form}}"
+        error = "" if self.rmse is None else f", RMSE {self.average_rmse:.4g}"
+        return f"Result({self.method}: {scores}{error})"
 
 # %% ../../nbs/training/01_metrics.ipynb #8e9dfffd
 def mean_and_error(values: Sequence[float]) -> tuple[float, float | None]:
     "The mean, and its standard error if there is more than one value."
-    return statistics.fmean(values), statistics.stdev(values) / math.sqrt(len(values)) if len(values) > 1 else None
+    error = statistics.stdev(values) / math.sqrt(len(values)) if len(values) > 1 else None
+    return statistics.fmean(values), error
 
 
 def with_error(values: Sequence[float], decimals: int) -> str | None:
@@ -120,14 +120,17 @@ def with_error(values: Sequence[float], decimals: int) -> str | None:
     if not values:
         return None
     mean, error = mean_and_error(values)
-    return f"{round(mean, decimals) + 0.0:.{decimals}f}" + ("" if error is None else f" ± {error:.{decimals}f}")
+    shown = f"{round(mean, decimals) + 0.0:.{decimals}f}"
+    return shown if error is None else f"{shown} ± {error:.{decimals}f}"
 
 
 def percent(values: Sequence[float]) -> str | None:
+    "The same for fractions, in percent."
     return with_error([100 * value for value in values], 2)
 
 # %% ../../nbs/training/01_metrics.ipynb #f8fbb3ce
 def by_method(results: Sequence[Result]) -> dict[str, list[Result]]:
+    "The runs of each method, in the order in which the methods first appear."
     return {result.method: [r for r in results if r.method == result.method] for result in results}
 
 
@@ -137,26 +140,38 @@ def forward_transfers(results: Sequence[Result]) -> list[float | None]:
     comparable = [r.seed in separate and r.accuracy.shape == separate[r.seed].accuracy.shape for r in results]
     return [r.forward_transfer(separate[r.seed]) if known else None for r, known in zip(results, comparable)]
 
-# %% ../../nbs/training/01_metrics.ipynb #83fba7c3
+# %% ../../nbs/training/01_metrics.ipynb #b49ac9f0
+def _row(runs: list[Result], forward: list[float], seconds: bool) -> dict[str, Any]:
+    regression = runs[0].rmse is not None
+    unit = "R²" if regression else "%"
+    shown = partial(with_error, decimals=3) if regression else percent
+    errors = [r.average_rmse or 0.0 for r in runs]
+    sequential = [r for r in runs if len(r.accuracy) > 1]
+    row = {
+        "runs": len(runs),
+        "RMSE": with_error(errors, _decimals(max(errors))) if regression else None,
+        f"average {unit}": shown([r.average_accuracy for r in runs]),
+        f"unmasked {unit}": shown([float(r.unmasked[-1].mean()) for r in runs if r.unmasked is not None]),
+        f"first task {unit}": shown([float(r.accuracy[-1, 0]) for r in runs]),
+        f"forgetting {unit}": shown([r.forgetting for r in sequential]),
+        f"backward {unit}": shown([r.backward_transfer for r in sequential]),
+        f"forward {unit}": shown(forward),
+        "stored MB": f"{statistics.fmean(r.stored_bytes for r in runs) / 1e6:.2f}",
+        "seconds": f"{statistics.fmean(r.seconds for r in runs):.1f}" if seconds else None,
+    }
+    return {column: value for column, value in row.items() if value is not None}
+
+
+def _decimals(value: float) -> int:
+    "As many as show four digits of `value`."
+    return max(0, 3 - math.floor(math.log10(value or 1)))
+
+
 def summary(results: Sequence[Result], seconds: bool = True) -> Table:
     "A row for each method, over its runs."
-    forward, rows = dict(zip(map(id, results), forward_transfers(results))), {}
+    transfers = list(zip(results, forward_transfers(results)))
+    rows = {}
     for method, runs in by_method(results).items():
-        sequential, errors = [r for r in runs if len(r.accuracy) > 1], [r.average_rmse or 0.0 for r in runs]
-        unit, shown = ("%", percent) if runs[0].rmse is None else ("R²", partial(with_error, decimals=3))
-        row = {
-            "runs": len(runs),
-            "RMSE": None
-            if runs[0].rmse is None
-            else with_error(errors, max(0, 3 - math.floor(math.log10(max(errors) or 1)))),
-            f"average {unit}": shown([r.average_accuracy for r in runs]),
-            f"unmasked {unit}": shown([float(r.unmasked[-1].mean()) for r in runs if r.unmasked is not None]),
-            f"first task {unit}": shown([float(r.accuracy[-1, 0]) for r in runs]),
-            f"forgetting {unit}": shown([r.forgetting for r in sequential]),
-            f"backward {unit}": shown([r.backward_transfer for r in sequential]),
-            f"forward {unit}": shown([value for r in runs if (value := forward[id(r)]) is not None]),
-            "stored MB": f"{statistics.fmean(r.stored_bytes for r in runs) / 1e6:.2f}",
-            "seconds": f"{statistics.fmean(r.seconds for r in runs):.1f}" if seconds else None,
-        }
-        rows[method] = {column: value for column, value in row.items() if value is not None}
+        forward = [transfer for r, transfer in transfers if r.method == method and transfer is not None]
+        rows[method] = _row(runs, forward, seconds)
     return Table(rows, "method")

@@ -82,7 +82,7 @@ def gallery(rows: Mapping[str, Any]) -> _Figure:
         row.set_axis_off()
     return made
 
-# %% ../../nbs/training/04_plots.ipynb #a0e52c67
+# %% ../../nbs/training/04_plots.ipynb #b82f3771
 TRACKED = {
     "first_task_accuracy": "first task's accuracy",
     "jacobian_drift": "Jacobian drift",
@@ -91,6 +91,21 @@ TRACKED = {
 }
 
 
+def _draw_method(axes: list[Axes], name: str, runs: list[Result]) -> None:
+    scores = np.stack([100 * run.accuracy if run.rmse is None else run.rmse for run in runs], axis=2)
+    n_tests, n_tasks, _ = scores.shape
+    seen = range(n_tasks - n_tests + 1, n_tasks + 1)  # joint training is tested once, having seen them all
+    band(axes[0], seen, [row[:n].mean(0) for row, n in zip(scores, seen)], name)
+    band(axes[1], seen, list(scores[:, 0]))
+    for panel, (key, title) in zip(axes[2:], TRACKED.items()):
+        values = list(zip(*([entry[key] for entry in run.laziness] for run in runs)))
+        band(panel, range(1, len(values) + 1), values)
+        panel.set(xlabel="epochs", ylabel=title.replace("accuracy", runs[0].metric))
+    what, unit = (runs[0].metric, " (%)") if runs[0].rmse is None else ("RMSE", "")
+    axes[0].set(xlabel="tasks trained", ylabel=f"average {what} so far{unit}")
+    axes[1].set(xlabel="tasks trained", ylabel=f"first task's {what}{unit}")
+
+# %% ../../nbs/training/04_plots.ipynb #a0e52c67
 def plot(results: Result | Sequence[Result] | Mapping[str, Result], path: str | Path | None = None) -> _Figure:
     """Each method's accuracy, or for regression its error, through the tasks; and laziness where it was tracked.
 
@@ -110,22 +125,13 @@ def plot(results: Result | Sequence[Result] | Mapping[str, Result], path: str | 
         groups = {name: [result] for name, result in results.items()}
     else:
         groups = by_method([results] if isinstance(results, Result) else results)
-    if len(metrics := {run.metric for runs in groups.values() for run in runs}) != 1:
+    metrics = {run.metric for runs in groups.values() for run in runs}
+    if len(metrics) != 1:
         raise ValueError(f"a plot needs results that all have one metric; got {sorted(metrics)}")
     tracked = all(run.laziness for runs in groups.values() for run in runs)
     made, axes = panels(2, 3 if tracked else 1, width=4.4, height=2.4 if tracked else 3)
     for name, runs in groups.items():
-        accuracy = np.stack([100 * run.accuracy if run.rmse is None else run.rmse for run in runs], axis=2)
-        seen = list(range(accuracy.shape[1] - len(accuracy) + 1, accuracy.shape[1] + 1))
-        band(axes[0], seen, [row[:n].mean(0) for row, n in zip(accuracy, seen)], name)
-        band(axes[1], seen, list(accuracy[:, 0]))
-        for panel, (key, title) in zip(axes[2:], TRACKED.items()):
-            values = list(zip(*([entry[key] for entry in run.laziness] for run in runs)))
-            band(panel, range(1, len(values) + 1), values)
-            panel.set(xlabel="epochs", ylabel=title.replace("accuracy", runs[0].metric))
-    what, unit = (runs[0].metric, " (%)") if runs[0].rmse is None else ("RMSE", "")
-    axes[0].set(xlabel="tasks trained", ylabel=f"average {what} so far{unit}")
-    axes[1].set(xlabel="tasks trained", ylabel=f"first task's {what}{unit}")
+        _draw_method(axes, name, runs)
     for panel in axes:
         panel.xaxis.set_major_locator(MaxNLocator(integer=True))
     made.legend(loc="outside right upper", frameon=False, fontsize=8)

@@ -220,7 +220,8 @@ def attach(learner: Descent, trainer: Any) -> None:
         advice = "NTE makes its own updates, so it needs a plain loop of step(batch)"
         raise TypeError(f"attach needs a learner that has a penalty; got {type(learner).__name__}. {advice}")
     homes = [kind.__module__.partition(".trainer")[0] for kind in type(trainer).__mro__]
-    if not (known := {"transformers", "lightning.pytorch", "pytorch_lightning"}.intersection(homes)):
+    known = {"transformers", "lightning.pytorch", "pytorch_lightning"}.intersection(homes)
+    if not known:
         raise TypeError(f"trainer must be a Hugging Face or Lightning Trainer; got {type(trainer).__name__}")
     callbacks = getattr(trainer, "callback_handler", trainer).callbacks
     if any(type(callback).__module__ == __name__ for callback in callbacks):
