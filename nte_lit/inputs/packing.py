@@ -49,7 +49,7 @@ def may_be_packed(x: Inputs, y: Tensor) -> bool:
     marked = any(x.get(key) is not None for key in ONLY_MARKS) or _by_token(x.get("position_ids"), y)
     return marked or (mask is not None and bool((mask > 1).any()))
 
-
+# %% ../../nbs/inputs/02_packing.ipynb #1539fec1
 def _starts(row: Mapping[str, Any], y: Tensor) -> list[int]:
     "Where the texts after the first begin, in a row without padding."
     if row.get("seq_lengths") is not None:
@@ -69,7 +69,7 @@ def _starts(row: Mapping[str, Any], y: Tensor) -> list[int]:
             begins |= (numbers.diff() > 0).to(y.device)
     return (begins.nonzero()[:, 0] + 1).tolist()
 
-# %% ../../nbs/inputs/02_packing.ipynb #1539fec1
+
 def texts_of(row: Mapping[str, Any], y: Tensor) -> list[tuple[Inputs, Tensor]]:
     "The inputs and labels of each text in a batch of one row."
     row, y = cut(row, y, unpadded(row, y))

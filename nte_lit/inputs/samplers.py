@@ -9,6 +9,7 @@ __all__ = ['Draws', 'draws_of', 'of_pieces']
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from typing import Any
 
 import torch
@@ -36,18 +37,14 @@ class Draws:
 # %% ../../nbs/inputs/00_samplers.ipynb #2a235232
 def _weighted(weights: Tensor, n: int, replacement: bool) -> Draws:
     support = weights.nonzero()[:, 0]
+    if not replacement and n >= len(support):
+        return Draws(support)
     shares = weights[support] if replacement else (n * weights[support] / weights.sum()).clamp(max=1)
-    each_once = not replacement and n >= len(support)
-    return (
-        Draws(support)
-        if each_once
-        else Draws(support, shares, partial(torch.multinomial, weights, n, replacement), n, weights)
-    )
+    return Draws(support, shares, partial(torch.multinomial, weights, n, replacement), n, weights)
 
 
 def _one_epoch(batch_sampler: Any) -> Tensor:
-    source = getattr(batch_sampler, "sampler", None) if type(batch_sampler) is BatchSampler else None
-    drawn = [i for batch in batch_sampler for i in batch] if source is None else source
+    drawn = batch_sampler.sampler if type(batch_sampler) is BatchSampler else chain.from_iterable(batch_sampler)
     return torch.tensor(sorted(map(int, drawn)), dtype=torch.long, device="cpu")
 
 # %% ../../nbs/inputs/00_samplers.ipynb #ff99f3ab
@@ -57,14 +54,16 @@ def draws_of(loader: DataLoader) -> Draws | None:
     if type(source) is WeightedRandomSampler:
         return _weighted(source.weights.cpu(), source.num_samples, source.replacement)
     if type(source) in (SequentialSampler, RandomSampler):
-        n, repeats = len(source.data_source), getattr(source, "replacement", False)
+        n = len(source.data_source)
+        repeats = getattr(source, "replacement", False)
         if len(source) == n and not repeats:
             return None if n == len(loader.dataset) else Draws(torch.arange(n, device="cpu"))  # type: ignore[arg-type]
         return _weighted(torch.ones(n, dtype=torch.float64, device="cpu"), len(source), repeats or len(source) > n)
     with torch.random.fork_rng([]):
         _one_epoch(loader.batch_sampler)
         second = _one_epoch(loader.batch_sampler)
-    support, counts = (first := _one_epoch(loader.batch_sampler)).unique(return_counts=True)
+    first = _one_epoch(loader.batch_sampler)
+    support, counts = first.unique(return_counts=True)
     if torch.equal(support, second):
         return Draws(support)
     return Draws(support, counts.double(), partial(_one_epoch, loader.batch_sampler), len(first))

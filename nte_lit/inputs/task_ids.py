@@ -16,7 +16,7 @@ from torch import Tensor, nn
 from ..core.batches import TASK_KEYS, Inputs
 from ..core.models import arguments
 from ..core.wrappers import parameters_of_forward
-from .examples import Collated, Examples, Sampled, View, as_examples
+from .examples import Collated, Examples, Sampled, TaskIds, View, as_examples, unwrapped
 
 # %% ../../nbs/inputs/04_task_ids.ipynb #e2b0df81
 def _task_parameter(model: nn.Module) -> inspect.Parameter | None:
@@ -24,11 +24,14 @@ def _task_parameter(model: nn.Module) -> inspect.Parameter | None:
     return next((p for p in later if p.name in TASK_KEYS and not isinstance(p.default, (str, float))), None)
 
 
-def _with_ids(model: nn.Module, x: Inputs, ids: dict[str, Any], position: int | None, n: int) -> Inputs:
-    accepted, wanted = parameters_of_forward(model), _task_parameter(model)
+def _with_ids(model: nn.Module, x: Inputs, ids: TaskIds, position: int | None, n: int) -> Inputs:
+    "The inputs with the data's `ids`, or else the task's `position`, where the model looks for them."
+    accepted = parameters_of_forward(model)
+    wanted = _task_parameter(model)
     args, kwargs = arguments(model, x)
     if wanted is None:
-        return {**x, **ids} if isinstance(x, Mapping) and args and args[0] is x else x
+        takes_whole_dict = isinstance(x, Mapping) and args and args[0] is x
+        return {**x, **ids} if takes_whole_dict else x
     named = dict(zip(accepted, args)) | kwargs
     if not ids and position is not None and wanted.default is wanted.empty and wanted.name != "t":
         as_tensor = "Tensor" in str(wanted.annotation)
@@ -42,13 +45,14 @@ def _with_ids(model: nn.Module, x: Inputs, ids: dict[str, Any], position: int | 
 class _WithIds(View):
     def __init__(self, base: Examples, model: nn.Module, position: int | None) -> None:
         super().__init__(base)
-        self.model, self.position = model, position
+        self.model = model
+        self.position = position
 
     def take(self, index: Tensor) -> tuple[Inputs, Tensor]:
         x, y, ids = self.base.fetch(index)
         return _with_ids(self.model, x, ids, self.position, len(y)), y
 
-    def fetch(self, index: Tensor) -> tuple[Inputs, Tensor, dict[str, Any]]:
+    def fetch(self, index: Tensor) -> tuple[Inputs, Tensor, TaskIds]:
         return *self.take(index), {}
 
 
@@ -58,9 +62,8 @@ def examples_for(model: nn.Module, data: Any, position: int | None = None, likel
     examples = as_examples(data)
     if isinstance(examples, Sampled):
         return Sampled(examples_for(model, examples.base, position), examples.draws, examples.shard)
-    source = examples
-    while isinstance(source, View) and not isinstance(source, _WithIds):
-        source = source.base
-    may_have_dicts = isinstance(source, Collated) or getattr(source, "task", None)
-    needed = not isinstance(source, _WithIds) and (may_have_dicts or _task_parameter(model))
-    return _WithIds(examples, model, position) if needed else examples
+    *views, source = unwrapped(examples)
+    if any(isinstance(view, _WithIds) for view in views):
+        return examples
+    may_have_ids = isinstance(source, Collated) or getattr(source, "task", None)
+    return _WithIds(examples, model, position) if may_have_ids or _task_parameter(model) else examples

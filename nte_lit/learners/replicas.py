@@ -17,8 +17,7 @@ from ..core.checks import require_memory
 from ..core.models import infer, trainable
 from ..core.storage import digest
 from ..inputs.examples import Examples, Sampled
-from ..inputs.sequences import Sequences
-from ..likelihoods.likelihood import Likelihood, Tokens
+from ..likelihoods.base import Likelihood
 
 # %% ../../nbs/learners/07_replicas.ipynb #5e7a9e86
 def in_a_group() -> bool:
@@ -58,7 +57,9 @@ class _Rows(Examples):
         return len(self.rows)
 
     def take(self, index: Tensor) -> tuple[Inputs, Tensor]:
-        if (batch := join([self.rows[i] for i in index.tolist()])) is None:
+        rows = [self.rows[i] for i in index.tolist()]
+        batch = rows[0] if len(rows) == 1 else join(rows)
+        if batch is None:
             raise ValueError("these inputs differ in shape: give end_task a loader with a DistributedSampler")
         return batch
 
@@ -76,6 +77,4 @@ def of_all_workers(model: nn.Module, examples: Examples, likelihood: Likelihood)
     require_memory(3 * sum(_gathered(size)), "all the workers' examples", advice)
     own = [map_tensors(Tensor.clone, row) for row in examples.batches(1)]
     rows = [row for share in _gathered(own) for row in share]
-    if isinstance(likelihood, Tokens):
-        return Sequences(rows.__getitem__, len(rows), model, likelihood)
-    return _Rows(rows)
+    return likelihood.batching.examples(model, _Rows(rows))

@@ -16,10 +16,9 @@ from ..core.checks import one_of, require_memory, whole_number
 from ..core.devices import as_float64
 from ..core.models import evaluate
 from ..core.seeds import generator
-from ..inputs.examples import Examples, Sampled, as_examples
-from ..inputs.sequences import as_sequences, passes
-from ..inputs.task_ids import examples_for
-from ..likelihoods.likelihood import Likelihood, Tokens, as_likelihood
+from ..inputs.examples import Examples, Sampled
+from ..likelihoods.base import Likelihood
+from ..likelihoods.names import as_likelihood
 
 # %% ../../nbs/memory/00_choosing.ipynb #f6c9bc50
 def balanced_top(scores: Tensor, labels: Tensor, n: int) -> Tensor:
@@ -37,22 +36,27 @@ SELECTIONS = ("memorable", "least", "random", "sampled")
 
 def choose(model: nn.Module, examples: Examples, n: int, select: str, likelihood: Likelihood, seed: int) -> Tensor:
     "Indices into `examples`, from one pass that keeps a score and a class for each."
-    scored, strata, seen = [], [], []
-    for x, y, *index in passes(examples, likelihood) if isinstance(likelihood, Tokens) else examples.batches(256):
+    scored, strata, indices = [], [], []
+    for x, y, index in likelihood.batching.batches(examples, 256):
         require_finite(x)
-        f = None if select == "random" else likelihood.read(evaluate(model, x, likelihood.per_token))
-        f = f if f is None or likelihood.per_token else as_float64(f)
-        strata.append(likelihood.storing.strata(y := likelihood.targets(y, f)).cpu())
-        scored += [] if f is None else [likelihood.storing.memorability(f, y).cpu()]
-        seen += index  # sequences without a label are passed over
-    noise = torch.rand(sum(map(len, strata)), generator=generator("choose", seed), dtype=torch.float64, device="cpu")
+        if select == "random":
+            y = likelihood.targets(y)
+        else:
+            f = likelihood.read(evaluate(model, x, likelihood.per_token))
+            f = f if likelihood.per_token else as_float64(f)
+            y = likelihood.targets(y, f)
+            scored.append(likelihood.storing.memorability(f, y).cpu())
+        strata.append(likelihood.storing.strata(y).cpu())
+        indices.append(index)
+    seen = torch.cat(indices)  # sequences without a label are passed over
+    noise = torch.rand(len(seen), generator=generator("choose", seed), dtype=torch.float64, device="cpu")
     scores = torch.cat(scored) if scored else noise
     if scores.isnan().any():
         raise ValueError("the model's outputs hold NaN or infinity")
     if select == "sampled":  # adding Gumbel noise makes the top n a draw in proportion to the score
         scores = scores - (-noise.log()).log()
     best = balanced_top(-scores if select == "least" else scores, torch.cat(strata), n)
-    return torch.cat(seen)[best] if seen else best
+    return seen[best]
 
 # %% ../../nbs/memory/00_choosing.ipynb #9b80fbcc
 def memorable_points(
@@ -85,27 +89,25 @@ def memorable_points(
         [1, 2]
     """
     likelihood = as_likelihood(likelihood, classes, no_tokens="")
-    examples = as_sequences(model, data, likelihood) if isinstance(likelihood, Tokens) else as_examples(data)
-    index = choose(
-        model,
-        examples_for(model, examples),
-        whole_number("n", n),
-        one_of("select", select, SELECTIONS),
-        likelihood,
-        seed,
-    )
-    return examples.draws.support[index] if examples is not data and isinstance(examples, Sampled) else index
+    examples = likelihood.batching.examples(model, data)
+    index = choose(model, examples, whole_number("n", n), one_of("select", select, SELECTIONS), likelihood, seed)
+    if isinstance(examples, Sampled) and not isinstance(data, Sampled):  # a loader, with a sampler of its own
+        return examples.draws.support[index]
+    return index
 
 # %% ../../nbs/memory/00_choosing.ipynb #a4d386d6
 def k_centers(examples: Examples, n: int) -> Tensor:
     "Indices of `n` examples, each as far as can be from those before it."
-    if not (isinstance(first := examples[0][0], Tensor) and first.is_floating_point()):
+    first, _ = examples[0]
+    if not (isinstance(first, Tensor) and first.is_floating_point()):
         raise ValueError("k-center measures distances, so each input must be one tensor of real numbers")
     require_memory(2 * len(examples) * first.nbytes, "k-center's copy of the task", 'Use coreset="random".')
     x = torch.cat([x.reshape(len(x), -1).cpu() for x, _ in examples.batches(256)])
-    nearest, chosen = x.new_full((len(x),), torch.inf), []
+    nearest = x.new_full((len(x),), torch.inf)
+    chosen = []
     for _ in range(min(n, len(x))):
-        chosen.append(index := int(nearest.argmax()))
+        index = int(nearest.argmax())
+        chosen.append(index)
         nearest = nearest.minimum(torch.cdist(x, x[index, None], compute_mode="donot_use_mm_for_euclid_dist")[:, 0])
         nearest[index] = -1  # so that copies of it come first
     return torch.tensor(chosen, device="cpu")

@@ -24,8 +24,9 @@ Place = tuple[Any, ...]  # the keys that lead to a part of a nest
 
 def _unread(nest: Any, read: set[int], place: Place = ()) -> Iterator[Place]:
     "The largest parts that hold no tensor that is `read`. A plain number, such as a task's id, is no column."
-    parts = nest.items() if isinstance(nest, Mapping) else enumerate(nest) if isinstance(nest, (list, tuple)) else ()
-    for key, part in parts:
+    if not isinstance(nest, (Mapping, list, tuple)):
+        return
+    for key, part in nest.items() if isinstance(nest, Mapping) else enumerate(nest):
         if any(id(tensor) in read for tensor in tensors_in(part)):
             yield from _unread(part, read, (*place, key))
         elif part is not None and not isinstance(part, (int, float)):
@@ -34,19 +35,19 @@ def _unread(nest: Any, read: set[int], place: Place = ()) -> Iterator[Place]:
 
 def _without(nest: Any, place: Place) -> Any:
     "A dict loses the key. A tuple keeps None in that place."
-    key, *deeper = place
+    key, deeper = place[0], place[1:]
+    rest = _without(nest[key], deeper) if deeper else None
     if not isinstance(nest, Mapping):
-        return rebuilt(nest, [*nest[:key], _without(nest[key], (*deeper,)) if deeper else None, *nest[key + 1 :]])
-    if deeper:
-        return {**nest, key: _without(nest[key], (*deeper,))}
-    return {name: part for name, part in nest.items() if name != key}
+        return rebuilt(nest, [*nest[:key], rest, *nest[key + 1 :]])
+    return {**nest, key: rest} if deeper else {name: part for name, part in nest.items() if name != key}
 
 # %% ../../nbs/memory/04_columns.ipynb #a4c37974
 def only_read(model: nn.Module, x: Inputs, per_token: bool = False) -> Inputs:
     "The inputs `x`, which are on the model's device, without the parts that it does not read."
     if isinstance(x, Tensor):
         return x
-    (args, kwargs), named = arguments(model, x), parameters_of_forward(model)
+    args, kwargs = arguments(model, x)
+    named = parameters_of_forward(model)
     given = [*args, *(value for key, value in kwargs.items() if key in named)]
     read = {id(value) for value in given if isinstance(value, Tensor)}
     if not any(_unread(x, read)):
