@@ -190,9 +190,11 @@ def module_backbone(module: nn.Module | None) -> Backbone:
     return Backbone(Flattened(module), repr(layers))
 
 
-def require_finite(features: Tensor, first: int) -> Tensor:
+def require_finite(
+    features: Tensor, first: int, problem: str = "the backbone gave NaN or infinity for input {}"
+) -> Tensor:
     "`first` is the number of the first row's input."
     faulty = features.isfinite().all(1).logical_not().nonzero()
     if len(faulty):
-        raise ValueError(f"the backbone gave NaN or infinity for input {first + int(faulty[0])}")
+        raise ValueError(problem.format(first + int(faulty[0])))
     return features

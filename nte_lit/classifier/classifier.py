@@ -171,27 +171,21 @@ def _state(classifier: ExpertClassifier) -> Learned | None:
     if not isinstance(classifier, ExpertClassifier):
         raise TypeError(f"expected an ExpertClassifier; got {type(classifier).__name__}")
     state = getattr(classifier, "_learned", None)
-    if state and not _fixed_by(state).items() <= vars(classifier).items():
+    if state and any(getattr(classifier, name) != value for name, value in _fixed_by(state).items()):
         raise NotFittedError("backbone, prompt, n_experts or seed has changed since this classifier learned; call fit")
     return state
 
 
-_NOT_FITTED = "this ExpertClassifier is not fitted yet, or has forgotten all: call partial_fit"
+def _fitted(classifier: ExpertClassifier) -> Learned:
+    state = _state(classifier)
+    if not state or not state.sums.counts:
+        raise NotFittedError("this ExpertClassifier is not fitted yet, or has forgotten all: call partial_fit")
+    return state
 
 
 def learned_by(classifier: ExpertClassifier) -> Learned:
-    "It may since have forgotten all."
-    state = _state(classifier)
-    if not state:
-        raise NotFittedError(_NOT_FITTED)
-    return state
-
-
-def _fitted(classifier: ExpertClassifier) -> Learned:
-    state = learned_by(classifier)
-    if not state.sums.counts:
-        raise NotFittedError(_NOT_FITTED)
-    return state
+    "Its state, even if it has since forgotten all."
+    return _state(classifier) or _fitted(classifier)
 
 # %% ../../nbs/classifier/08_classifier.ipynb #fcd838f8
 def _fixed_by(state: Learned) -> dict[str, Any]:
@@ -229,7 +223,8 @@ def _opened(classifier: ExpertClassifier, path: str | Path, source: Any, takes_p
     state, priors = files.read(path, source, torch.device(classifier.device or default_device()))
     if classifier.prompt not in (None, state.backbone.settings.get("prompt", "")):
         raise ValueError(f"{path} was not learned with the prompt {classifier.prompt!r}, and that cannot change")
-    vars(classifier).update(_fixed_by(state), _learned=state)
+    classifier.set_params(**_fixed_by(state))
+    classifier._learned = state
     if takes_priors:
         classifier.priors = priors
     return classifier

@@ -26,7 +26,7 @@ from .labels import Label, Ledger, as_labels, ordered
 from .learned import Learned, Recipe
 from .old import current_classifier
 from .scores import PRIORS
-from .sums import Sums
+from .sums import RidgeSums
 from ..core import storage
 from ..core.checks import one_of, readable
 
@@ -62,8 +62,8 @@ def _readings(backbone: Backbone, record: Record) -> Iterator[Backbone]:
         return
     model: Any = backbone.network.model
     longest = min(backbone.tokenizer.model_max_length, getattr(model.config, "max_position_embeddings", 512))
-    lengths = [record.settings["length"]] if record.settings else [backbone.settings["length"], longest]
-    poolings = [record.settings["pooling"]] if record.settings else POOLINGS
+    lengths = [record.settings["length"]] if "length" in record.settings else [backbone.settings["length"], longest]
+    poolings = [record.settings["pooling"]] if "pooling" in record.settings else POOLINGS
     for length, pooling in dict.fromkeys(product(lengths, poolings)):
         settings = {**backbone.settings, "pooling": pooling, "length": length}
         reading = TextBackbone(TextNetwork(model, pooling), backbone.tokenizer, settings, cuts_texts=True)
@@ -121,11 +121,10 @@ def write(path: str | Path, state: Learned, priors: str) -> None:
 
 def _learned(record: Record, backbone: Backbone) -> Learned:
     recipe = record.recipe
-    state = Learned.blank(backbone, recipe.n_experts, recipe.seed).with_experts(
-        recipe.width, recipe.shape, recipe.columns
-    )
+    state = Learned.blank(backbone, recipe.n_experts, recipe.seed)
+    state = state.with_experts(recipe.width, recipe.shape, recipe.columns)
     labels = as_labels(record.labels, len(record.counts))
-    sums = Sums(record.gram.double(), record.classes.double(), labels, dict(zip(labels, record.counts)))
+    sums = RidgeSums(record.gram.double(), record.classes.double(), labels, dict(zip(labels, record.counts)))
     sized = sums.gram.shape == state.sums.gram.shape and sums.classes.shape == (len(labels), recipe.n_experts)
     finite = sums.gram.isfinite().all() and sums.classes.isfinite().all()
     counted = labels == ordered(labels) and sum(record.counts) == len(record.ledger)
@@ -140,7 +139,7 @@ def read(path: str | Path, source: Any, device: torch.device) -> tuple[Learned, 
     content = storage.restore(path, "classifier")
     with readable(path):
         stored = current_classifier(content)
-        parsed = {"recipe": Recipe(**stored["recipe"]), "settings": {**json.loads(stored["settings"])}}
+        parsed: dict[str, Any] = {"recipe": Recipe(**stored["recipe"]), "settings": {**json.loads(stored["settings"])}}
         record = Record(**stored | parsed)
     priors = one_of(f"the priors in {path}", record.priors, PRIORS)
     backbone = _backbone_for(path, record.name if source is None else source, device, record)

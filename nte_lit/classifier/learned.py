@@ -20,7 +20,7 @@ from ..backbones.backbone import Backbone, require_finite
 from .labels import Ledger
 from .ridge import RandomExperts
 from .scores import Scorer, scorer_of
-from .sums import Sums, added, added_over_workers, gathered, unpacked
+from .sums import RidgeSums, added, added_over_workers, gathered, unpacked
 from ..core.checks import require_memory, whole_number
 from ..core.threads import lock_of
 from ..ensemble import workers
@@ -71,7 +71,7 @@ class Learned:
     recipe: Recipe
     backbone: Backbone
     experts: nn.Module
-    sums: Sums
+    sums: RidgeSums
     ledger: Ledger = Ledger()
     read_long_texts: bool = False  # whether any example has taken several windows
     _solved: list[Scorer] = field(default_factory=list, init=False)
@@ -79,7 +79,7 @@ class Learned:
     @classmethod
     def blank(cls, backbone: Backbone, n_experts: int, seed: int) -> "Learned":
         recipe = Recipe(backbone.digest, checked_n_experts(n_experts), whole_number("seed", seed, least=0))
-        return cls(recipe, backbone, nn.Module(), Sums.empty(recipe.n_experts))
+        return cls(recipe, backbone, nn.Module(), RidgeSums.empty(recipe.n_experts))
 
     def with_experts(self, width: int | None, shape: Shape, columns: Columns) -> "Learned":
         "Draws them if it is blank and the width is known: in float64, unless the backbone itself rounds to less."
@@ -99,10 +99,7 @@ class Learned:
             raise ValueError(f"these inputs give {width:,} features, and the earlier ones gave {self.recipe.width:,}")
         with torch.autocast("cpu", enabled=False):
             phi = self.experts(require_finite(features, first))
-        faulty = phi.isfinite().all(1).logical_not().nonzero()
-        if len(faulty):
-            raise ValueError(f"the features of input {first + int(faulty[0])} are too large to square; scale them down")
-        return phi
+        return require_finite(phi, first, "the features of input {} are too large to square; scale them down")
 
     @property
     def scorer(self) -> Scorer:
@@ -122,7 +119,7 @@ class Learned:
 _TWO_READINGS = "the classifiers differ in their backbone: one cuts long texts, and one reads them whole"
 
 
-def _joined(ledgers: Sequence[np.ndarray]) -> Ledger:
+def _ledger_of_all(ledgers: Sequence[np.ndarray]) -> Ledger:
     entries = np.concatenate(ledgers)
     sizes = [len(np.unique(held)) for held in ledgers if len(held)]
     shared = sum(sizes) - len(np.unique(entries))
@@ -142,7 +139,7 @@ def together(ours: Learned, theirs: Learned) -> Learned:
         given = backbone.origin
         backbone = copy.copy(theirs.backbone)
         backbone.origin = replace(backbone.origin, source=given.source, prompt=given.prompt)
-    ledger = _joined([ours.ledger.held, theirs.ledger.held])
+    ledger = _ledger_of_all([ours.ledger.held, theirs.ledger.held])
     sums = added(ours.sums, theirs.sums)
     return replace(ours, backbone=backbone, sums=sums, ledger=ledger, read_long_texts=long_texts)
 
@@ -158,6 +155,6 @@ def over_workers(ours: Learned) -> Learned:
     if len({*gathered(ours.backbone.cuts_texts)}) > 1:
         raise ValueError(_TWO_READINGS)
     ours = ours.with_experts(first.width, first.shape, first.columns)
-    ledger = _joined(gathered(ours.ledger.held))
+    ledger = _ledger_of_all(gathered(ours.ledger.held))
     long_texts = any(gathered(ours.read_long_texts))
     return replace(ours, sums=added_over_workers(ours.sums), ledger=ledger, read_long_texts=long_texts)
