@@ -28,7 +28,8 @@ _NAMES_IN = {
     "learners.learner": "Learner",
     "likelihoods.likelihood": "Gaussian Likelihood",
     "memory.choosing": "memorable_points",
-    "methods.anchored": "EWC SI",
+    "methods.ewc": "EWC",
+    "methods.si": "SI",
     "methods.kfr": "KFR",
     "methods.plain": "SGD Adam",
     "methods.replay": "DERpp Replay",
@@ -61,10 +62,11 @@ if TYPE_CHECKING:  # the same, for editors and type checkers; a test holds the t
     from nte_lit.learners.learner import Learner
     from nte_lit.likelihoods.likelihood import Gaussian, Likelihood
     from nte_lit.memory.choosing import memorable_points
-    from nte_lit.methods.anchored import EWC, SI
+    from nte_lit.methods.ewc import EWC
     from nte_lit.methods.kfr import KFR
     from nte_lit.methods.plain import SGD, Adam
     from nte_lit.methods.replay import DERpp, Replay
+    from nte_lit.methods.si import SI
     from nte_lit.methods.vcl import VCL
     from nte_lit.tangent.gradient_paths import gradient_paths
     from nte_lit.tangent.linearize import linearize, scale_output

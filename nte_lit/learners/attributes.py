@@ -37,7 +37,8 @@ def noting_arguments(init: Callable[..., None]) -> Callable[..., None]:
     @wraps(init)
     def construct(learner: Any, *args: Any, **kwargs: Any) -> None:
         init(learner, *args, **kwargs)
-        (call := inspect.signature(init).bind(learner, *args, **kwargs)).apply_defaults()
+        call = inspect.signature(init).bind(learner, *args, **kwargs)
+        call.apply_defaults()
         given = {k: v for k, v in call.arguments.items() if k not in ("likelihood", "optimizer")}  # reported apart
         plain = {k: v for k, v in given.items() if _is_setting(v) and _is_setting(getattr(learner, k, v))}
         learner._arguments = learner._arguments | plain
@@ -48,14 +49,13 @@ def noting_arguments(init: Callable[..., None]) -> Callable[..., None]:
 def _leaves(value: Any) -> list[Any]:
     if type(value) in (dict, OrderedDict):
         value = [*value, *value.values()]
-    return (
-        [leaf for item in value for leaf in _leaves(item)]
-        if type(value) in (list, tuple) or fields_of(value)
-        else [value]
-    )
+    if type(value) in (list, tuple) or fields_of(value):
+        return [leaf for item in value for leaf in _leaves(item)]
+    return [value]
 
 
-PART, PAIRS = "part of the model", "pairs of a dict"
+PART = "part of the model"
+PAIRS = "pairs of a dict"
 
 
 def _parts(model: nn.Module) -> dict[str, Any]:
@@ -100,7 +100,8 @@ def _packed(value: Any, model: nn.Module, names: Mapping[Any, str]) -> dict[str,
     if all(isinstance(leaf, PLAIN) for leaf in others):
         return {"value": value} if len(others) == len(leaves) else {"linked": _by_name(value, names)}
     if isinstance(value, nn.Module):
-        modes, thawed = [m.training for m in value.modules()], [p.requires_grad for p in value.parameters()]
+        modes = [module.training for module in value.modules()]
+        thawed = [p.requires_grad for p in value.parameters()]
         return {"state": value.state_dict(), "modes": modes, "thawed": thawed, "twin": type(value) is type(model)}
     return {"state": value.state_dict()} if hasattr(value, "load_state_dict") else None
 
@@ -127,8 +128,8 @@ def pack(attributes: Mapping[str, Any], model: nn.Module, strict: bool = False) 
             found[name] = packed
         elif strict and not _is_stateless(value):
             raise TypeError(
-                f"the learner's {name} cannot be saved. Keep it as tensors, numbers, lists and dicts, give it "
-                "state_dict and load_state_dict, or list the attributes to save in the class's _state_names"
+                f"the learner's {name} cannot be saved. Keep it as tensors, numbers, lists and dicts, "
+                "or give it state_dict and load_state_dict"
             )
     return found
 
@@ -138,14 +139,15 @@ def unpack(name: str, saved: dict[str, Any], present: Any, model: nn.Module) -> 
     if "linked" in saved:
         saved = {"value": _with_parts(saved["linked"], _parts(model))}
     if "value" in saved:
-        old, new = _leaves(present), _leaves(saved["value"])
+        old = _leaves(present)
         owned = {id(leaf) for leaf in old if isinstance(leaf, nn.Parameter)} - {*map(id, model.parameters())}
-        if not owned or len(old) != len(new):
+        if not owned or len(old) != len(_leaves(saved["value"])):
             return saved["value"]
         for tensor, value in zip(tensors_in(present), tensors_in(saved["value"])):
             tensor.detach().copy_(value)
         return present
-    present = duplicate(model, model, {}) if saved.get("twin") and not isinstance(present, nn.Module) else present
+    if saved.get("twin") and not isinstance(present, nn.Module):
+        present = duplicate(model, model, {})
     if not hasattr(present, "load_state_dict"):
         raise ValueError(f"cannot restore the learner's {name}: create it in __init__, so that it can be loaded")
     present.load_state_dict(saved["state"])
@@ -167,7 +169,8 @@ def without_classes(value: Any) -> Any:
 
 
 def with_classes(value: Any) -> Any:
-    if not (isinstance(value := _each(with_classes, value), dict) and NAMED in value):
+    value = _each(with_classes, value)
+    if not (isinstance(value, dict) and NAMED in value):
         return value
     module, name = value.pop(NAMED)
     kind: Any = getattr(sys.modules.get(module), "__dict__", {}).get(name)

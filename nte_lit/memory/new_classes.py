@@ -12,7 +12,7 @@ from torch import nn
 
 from ..core.models import evaluate, trainable
 from ..inputs.examples import Examples
-from ..likelihoods.likelihood import Categorical
+from ..likelihoods.base import Likelihood
 
 # %% ../../nbs/memory/05_new_classes.ipynb #b91220b3
 Active = list[int] | None  # None stands for all outputs
@@ -27,17 +27,17 @@ class PastClasses:
     head: str = ""  # the name of the weight that gives the outputs, if it is trained
     grew: bool = False  # whether the head has grown since the last of them
 
-    def meet_new(self, announced: list[Active]) -> bool:
-        "Whether there is a sign by now. `announced` holds the present task's classes, if they are known."
-        partial = [set(classes) for classes in self.active if classes is not None]
-        if self.new or (self.grew and not announced):
-            return True
-        return any(present is None or past < set(present) for present in announced for past in partial)
+    def meet_new(self, present: Likelihood | None) -> bool:
+        "Whether there is a sign by now. `present` has the present task's classes, if they are known."
+        if self.new or present is None:
+            return self.new or self.grew
+        partial = (set(classes) for classes in self.active if classes is not None)
+        return any(present.classes is None or past < set(present.classes) for past in partial)
 
-    def after(self, model: nn.Module, examples: Examples, likelihood: Categorical) -> "PastClasses":
+    def after(self, model: nn.Module, examples: Examples, likelihood: Likelihood) -> "PastClasses":
         "With one more task."
         f = likelihood.read(evaluate(model, next(examples.batches(2))[0]))
-        new = self.meet_new([likelihood.classes])
+        new = self.meet_new(likelihood)
         new = new or not set(likelihood.active(f)) <= set(likelihood.targets(examples.labels()).tolist())
         heads = [name for name, p in trainable(model).items() if p.ndim > 1 and len(p) == f.shape[1]]
         return PastClasses([*self.active, likelihood.classes], new, heads[-1] if heads else "")
