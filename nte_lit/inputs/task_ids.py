@@ -56,9 +56,8 @@ class _WithIds(View):
         return *self.take(index), {}
 
 
-def examples_for(model: nn.Module, data: Any, position: int | None = None, likelihood: Any = None) -> Examples:
+def examples_for(model: nn.Module, data: Any, position: int | None = None) -> Examples:
     "`data` as examples whose inputs hold the task ids, if the model takes them."
-    data = data if likelihood is None else likelihood.batching.examples(model, data, position)  # MOVED
     examples = as_examples(data)
     if isinstance(examples, Sampled):
         return Sampled(examples_for(model, examples.base, position), examples.draws, examples.shard)
