@@ -24,16 +24,16 @@ from ..core.seeds import seeded
 from ..core.storage import digest
 from ..data.tasks import Task
 from ..inputs.examples import Examples, Sampled, View
-from ..learners.settings import unstated
+from ..learners.stated import unstated
 from .old import complete_checkpoint, inherited_settings
 from .results import require_same
 from nte_lit.training.stages import (
     Loop,
-    Record,
+    Measurements,
     TrainingState,
     frozen_checksums,
+    model_state,
     return_to,
-    state_of,
     training_state,
 )
 
@@ -107,7 +107,7 @@ class _FrozenWeights:
         sums = frozen_checksums(self.model)
         if sums != self._sums:
             self._sums = sums
-            self._digest = digest(state_of(self.model, frozen=True))[:16]
+            self._digest = digest(model_state(self.model, frozen=True))[:16]
         return self._digest
 
     def missing(self, wanted: str) -> dict[str, Tensor]:
@@ -125,7 +125,7 @@ class _FrozenWeights:
         name = self.digest()
         file = self.folder / f"frozen-{name}.safetensors"
         if name and not file.exists():
-            storage.save(file, "frozen weights", state_of(self.model, frozen=True))
+            storage.save(file, "frozen weights", model_state(self.model, frozen=True))
         yield name
         for outdated in set(self.folder.glob(f"frozen-{'[0-9a-f]' * 16}.safetensors")) - {file}:
             outdated.unlink()
@@ -137,7 +137,7 @@ class _Checkpoint(TrainingState):
     start: str  # the digest of the first weights
     frozen: str
     done: int
-    record: Record
+    record: Measurements
     initial: TrainingState
 
 

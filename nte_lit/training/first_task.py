@@ -21,15 +21,15 @@ from ..learners.descent import Descent
 from ..learners.learner import Learner
 from ..learners.optimisers import load_optimizer
 from .checkpoints import model_digest, samplers_digest, tasks_digest
-from .stages import Loop, state_of
+from .stages import Loop, model_state
 
 # %% ../../nbs/training/08_first_task.ipynb #5e2ef0c7
 def starts_plainly(learner: Learner) -> TypeGuard[Descent]:
     "Whether this learner's next task is plain descent, by an optimiser whose settings are all in its state dict."
-    kind = type(learner)
-    if not isinstance(learner, Descent) or not kind.__module__.startswith("nte_lit."):
+    if not isinstance(learner, Descent) or not type(learner).__module__.startswith("nte_lit."):
         return False
-    if any(getattr(kind, hook, None) is not getattr(Descent, hook, None) for hook in ("fill_gradients", "after_step")):
+    kind = type(learner)
+    if kind.fill_gradients is not Descent.fill_gradients or kind.after_step is not Descent.after_step:
         return False
     known = type(learner.optimizer) in (torch.optim.SGD, torch.optim.Adam, torch.optim.AdamW)
     return known and not learner.steps and not learner.stored_bytes
@@ -86,7 +86,7 @@ class SharedTask:
 
     def _give(self) -> None:
         content = {
-            "model": state_of(self.learner.model),
+            "model": model_state(self.learner.model),
             "optimizer": self.learner.optimizer.state_dict(),
             "steps": self.learner.steps,
             "record": self.loop.record,
