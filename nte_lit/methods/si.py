@@ -83,7 +83,7 @@ def _seen_in_own_loop(si: "SI", watch: BackwardWatch | None) -> _Seen:
             raise RuntimeError("SI sees gradients through penalty(): add it to every step's loss, from the first task")
         return _Seen()
     before, totals = si.binding.placed([watch.weights, watch.gradients], si.binding.precision)
-    gradients = {name: total / watch.factor for name, total in totals.items()}
+    gradients = {name: totals[name] / watch.factor for name in before if name in totals}
     for name in gradients.keys() & si.state.importance.keys():
         gradients[name] -= 2 * si.config.strength * si.state.importance[name] * (before[name] - si.state.weights[name])
     return _Seen(before, gradients)
