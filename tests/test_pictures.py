@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from PIL import ExifTags, Image, ImageOps
 
+from nte_lit.data.findings import Remarks
 from nte_lit.data.folders import read_folder
 from nte_lit.inputs.raw import as_picture
 
@@ -19,7 +20,7 @@ def folder(tmp_path):
 
 
 def loaded(folder):
-    return read_folder(folder.parent).train[0][[0]][0]
+    return read_folder(folder.parent, None, Remarks()).inputs[0][[0]][0]
 
 
 def write_tiff(path, values):

@@ -2,6 +2,8 @@
 
 import csv
 import io
+import subprocess
+import sys
 import tempfile
 import warnings
 from pathlib import Path
@@ -25,7 +27,6 @@ def tables(draw):
     """A frame, with the features and labels that it stands for."""
     rng, n, names = np.random.default_rng(draw(st.integers(0, 999))), 24, draw(st.sampled_from(LABELS))
     columns, expected = {"größe": rng.normal(size=n) * 10.0 ** rng.integers(-8, 8, n)}, []
-    columns["größe"] = np.array([float(f"{size:.12g}") for size in columns["größe"]])  # pandas 2 reads no more exactly
     makers = {
         "count": lambda: rng.integers(-50, 5000, n),
         "member": lambda: rng.permutation(n) % 2 == 0,
@@ -236,6 +237,12 @@ REFUSALS = {
 def test_refusals(said, written):
     with pytest.raises(ValueError, match=said):
         nl.load(written(*REFUSALS[said]))
+
+
+def test_slow_libraries_wait_for_a_file_that_needs_them():
+    slow = {"pandas", "sklearn", "torchvision", "transformers"}
+    program = f"import sys, nte_lit.data.load, nte_lit.data.tasks; assert not {slow} & sys.modules.keys()"
+    subprocess.run([sys.executable, "-c", program], check=True)
 
 
 def test_a_buffer_is_refused_by_name():

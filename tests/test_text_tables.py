@@ -3,12 +3,15 @@
 import csv
 import time
 import tracemalloc
+import warnings
 
 import pandas as pd
 import pytest
+import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import nte_lit as nl
 from nte_lit.data.sources import read_source
 
 BOTH, TEXT = {"text": None, "label": None}, {"text": None}
@@ -90,6 +93,78 @@ def test_columns_by_number_do_not_lose_the_first_row(read):
     with pytest.raises(ValueError, match="--header no"):
         read(unquoted(PLAIN, ","), numbers)
     assert len(read(unquoted(PLAIN, ","), numbers, header=False).inputs) == len(PLAIN)
+
+
+def test_a_first_row_with_a_rare_number_is_not_lost(read):
+    with pytest.raises(ValueError, match="--header no"):
+        read("superb,5\nfine,3\ndull,1\nokay,3", {"text": "0", "label": "1"})
+
+
+def test_a_presumed_header_is_named(read):
+    assert "'review 0' is taken for the header" in read(unquoted(PLAIN, ","), {"text": "0"}).doubts[0]
+
+
+TEXTS = ["hello", "Hi, you; me | too", '"Red" cat', 'a 12"', "two\nlines", "crème", "NA", "query", "text"]
+CLASSES = [["good", "bad"], ["007", "8"], ["0", "1"], ["query", "target"], ["a, b", "thé"]]
+SLIPS = {  # the first four change nothing
+    "title": lambda rows: [["Export, of May"], [], *rows],
+    "empty rows": lambda rows: [*rows[:3], [], ["", ""], *rows[3:]],
+    "second header": lambda rows: [*rows[:5], rows[0], *rows[5:]],
+    "empty cells": lambda rows: [*rows[:-1], [*rows[-1], "", ""]],
+    "wide row": lambda rows: [*rows, ["a", "b", "c"]],
+    "no label": lambda rows: [*rows, ["hello"]],
+}
+
+
+def by_load(path):
+    """Its one-hot columns give the texts back."""
+    data = nl.load(path, normalize="none", features="text")
+    x, y = data.train.base.take(torch.arange(len(data.train) + len(data.test)))
+    texts = [data.feature_names[i].removeprefix("text=") for i in x.argmax(1)]
+    return texts, [data.class_names[c] for c in y], data.notes
+
+
+def by_the_classifier(path):
+    source = read_source(path, BOTH, None, None)
+    return source.inputs, source.labels, source.notes[1:]
+
+
+def outcome(reader, path):
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return reader(path)
+    except ValueError as error:
+        return str(error)
+
+
+@settings(seeded, max_examples=60)
+@given(
+    st.lists(st.sampled_from(TEXTS), min_size=6, max_size=15),
+    st.sampled_from(CLASSES),
+    st.sampled_from(",;\t|"),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
+    st.sampled_from(["\n", "\r\n", "\r"]),
+    st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL, None]),
+    st.lists(st.sampled_from(list(SLIPS)), max_size=3, unique=True),
+)
+def test_load_and_the_classifier_agree(tmp_path_factory, texts, classes, delimiter, encoding, newline, quoting, slips):
+    """On the rows and the notes, or on the error. With `quoting` None, the file is typed by hand."""
+    texts = ["hello", "crème", *texts]
+    labels = [classes[i % 2] for i in range(len(texts))]
+    rows = [["text", "label"], *map(list, zip(texts, labels))]
+    for slip in sorted(slips, key="title".__eq__):
+        rows = SLIPS[slip](rows)
+    path = tmp_path_factory.getbasetemp() / "both.csv"
+    with path.open("w", encoding=encoding, newline="") as file:
+        if quoting is None:
+            file.write(unquoted(rows, delimiter).replace("\n", newline))
+        else:
+            csv.writer(file, delimiter=delimiter, lineterminator=newline, quoting=quoting).writerows(rows)
+    found = outcome(by_load, path)
+    assert found == outcome(by_the_classifier, path)
+    if quoting is not None and not {"wide row", "no label"} & {*slips}:
+        assert found[:2] == ([" ".join(text.split()) for text in texts], labels)
 
 
 def test_titles_are_named(read):

@@ -39,7 +39,8 @@ class Task:
     """
 
     def __init__(self, train: Any, test: Any, classes: Classes = None) -> None:
-        self.train, self.test = as_examples(train, "the task's train set"), as_examples(test, "the task's test set")
+        self.train = as_examples(train, "the task's train set")
+        self.test = as_examples(test, "the task's test set")
         self.classes = as_classes(classes)
 
     def __repr__(self) -> str:
@@ -80,7 +81,8 @@ def permuted(data: Data, n_tasks: int = 5, seed: int = 0) -> list[Task]:
         >>> nl.permuted(nl.load("digits"), n_tasks=2)
         [Task(1,438 train, 359 test, classes=None), Task(1,438 train, 359 test, classes=None)]
     """
-    train, test = as_examples(data.train), as_examples(data.test)
+    train = as_examples(data.train)
+    test = as_examples(data.test)
     shape = train[0][0].shape
     n_pixels = shape[-2:].numel() if len(shape) == 3 else shape.numel()
     tasks = [Task(train, test)]
@@ -108,7 +110,8 @@ def split(data: Data, n_tasks: int = 5, scenario: str = "task") -> list[Task]:
         >>> [task.classes for task in nl.split(nl.load("digits"), n_tasks=3)]
         [[0, 1, 2, 3], [4, 5, 6], [7, 8, 9]]
     """
-    if (likelihood := getattr(data, "likelihood", "categorical")) != "categorical":
+    likelihood = getattr(data, "likelihood", "categorical")
+    if likelihood != "categorical":
         raise ValueError(f"split deals out classes, and {likelihood} data has none; permute it, or build Tasks")
     one_of("scenario", scenario, SCENARIOS)
     most = data.n_classes if scenario == "class" else data.n_classes // 2
@@ -116,7 +119,8 @@ def split(data: Data, n_tasks: int = 5, scenario: str = "task") -> list[Task]:
         raise ValueError(f"n_tasks is {n_tasks}, but {data.n_classes} classes make at most {most} tasks")
     if scenario == "domain" and data.n_classes % n_tasks:
         raise ValueError(f"the domain scenario needs n_tasks ({n_tasks}) to divide the {data.n_classes} classes")
-    everything, tasks = torch.arange(data.n_classes, device="cpu"), []
+    everything = torch.arange(data.n_classes, device="cpu")
+    tasks = []
     sets = [(examples, examples.labels()) for examples in (data.train, data.test)]
     for classes in everything.tensor_split(n_tasks):
         relabel = everything - classes[0] if scenario == "domain" else None
