@@ -55,7 +55,8 @@ def batch(seed):
 
 def taught(learner, seeds):
     for seed in seeds:
-        learner.step(*batch(seed)), learner.step(*batch(seed))
+        learner.step(*batch(seed))
+        learner.step(*batch(seed))
         learner.end_task(batch(seed))
     return learner
 
@@ -84,13 +85,16 @@ def test_resumes_bit_for_bit(name):
     method = LEARNERS[name][0]
     with compiling(True):
         first = taught(method(network()), [0])
-        (second := method(copy.deepcopy(first.model))).load_state_dict(copy.deepcopy(first.state_dict()))
+        second = method(copy.deepcopy(first.model))
+        second.load_state_dict(copy.deepcopy(first.state_dict()))
         assert torch.equal(*(learned(taught(each, [1, 2])) for each in (first, second)))
 
 
 def test_the_sums_do_not_depend_on_the_threads():
     torch.manual_seed(0)
-    delta, a, sign = torch.randn(40, 1, 90), torch.randn(40, 1, 200), torch.randn(90, 200).sign()
+    delta = torch.randn(40, 1, 90)
+    a = torch.randn(40, 1, 200)
+    sign = torch.randn(90, 200).sign()
     found = torch.zeros(2, 2, 90, 200)
     for n_threads, (tiled, by_rows) in zip((1, 3), found):
         with compiling(True, n_threads):

@@ -26,7 +26,8 @@ REACH = 0.5
 @inlined
 def log1p(q: Any, real: Any) -> Any:
     "log(1 + q) for −½ ≤ q ≤ 1, as 2(z + z³/3 + z⁵/5 + …) with z = q / (2 + q)."
-    z, total = q / (real(2) + q), real(0)
+    z = q / (real(2) + q)
+    total = real(0)
     for m in range(7 if np.finfo(real).bits == 32 else 16, 0, -1):
         total = total * (z * z) + real(2 / (2 * m - 1))
     return total * z
@@ -58,7 +59,7 @@ def take_large(g: Any, rates: Any, logs: Any, floor: float) -> float:
 @inlined
 def _take(g: Any, size: float, reach: float, room: Any, floor: float) -> tuple[float, float]:
     "Take in one example's tile g, with η·|g| ≤ `size`. Gives the new reach, and the floors met."
-    rates, logs, q, spare = room[0], room[1], room[2], room[3]  # the rates are −η·s
+    rates, logs, q, spare = room[0], room[1], room[2], room[3]
     if not size <= REACH:
         store(g, spare)
         return reach, take_large(spare, rates, logs, floor)
@@ -75,13 +76,15 @@ _WIDTH_IN_BITS = 8 * tile_width(1)  # a width that the compiler knows makes the 
 @inlined
 def _pack(x: Any, packed: Any, k: int, width: int, squares: Any) -> None:
     "Copy example k of x (examples, rows, columns) into panels (panel, example, row, column), and note their norms."
-    (panels, norms), (_, n_rows, n_columns) = packed, x.shape
+    panels, norms = packed
+    _, n_rows, n_columns = x.shape
     squares[:] = 0
     for t in range(n_rows):
         for c in range(n_columns):
             squares[c] += np.float64(x[k, t, c]) ** 2
     for p in range(len(panels)):
-        left, most, total = np.uintp(p * width), 0.0, 0.0
+        left = np.uintp(p * width)
+        most, total = 0.0, 0.0
         for t in range(n_rows):
             if (p + 1) * width <= n_columns:
                 for c in range(width):
@@ -90,7 +93,8 @@ def _pack(x: Any, packed: Any, k: int, width: int, squares: Any) -> None:
                 for c in range(width):
                     panels[p, k, t, c] = x[k, t, p * width + c] if p * width + c < n_columns else 0
         for square in squares[p * width : (p + 1) * width]:
-            most, total = max(most, square), total + square
+            most = max(most, square)
+            total += square
         norms[p, k] = math.sqrt(most) + 0 * total  # which keeps a NaN
 
 
@@ -107,13 +111,17 @@ NEGLIGIBLE = 1e-30  # below this, float32 products soon leave the range that a p
 @inlined
 def _sum_tile(u: Any, v: Any, i: int, j: int, pairs: Any, room: Any, eta: float, floor: float) -> float:
     "Sum the logarithms for the tile of δ's panel i and a's panel j. Gives the floors met."
-    (u_panels, u_norms), (v_panels, v_norms), reach, floored = u, v, 0.0, 0.0
-    (_, n, u_rows, _), (_, _, v_rows, width) = u_panels.shape, v_panels.shape
+    u_panels, u_norms = u
+    v_panels, v_norms = v
+    _, n, u_rows, _ = u_panels.shape
+    _, _, v_rows, width = v_panels.shape
+    reach = floored = 0.0
     for k in range(n):
         bound = eta * u_norms[i, k] * v_norms[j, k]
         if bound < NEGLIGIBLE:
             continue
-        g, u_first, v_first = zero_tile(room), (i * n + k) * u_rows, (j * n + k) * v_rows
+        g = zero_tile(room)
+        u_first, v_first = (i * n + k) * u_rows, (j * n + k) * v_rows
         for t in range(len(pairs)):
             g = add_outer(g, u_panels, (u_first + pairs[t, 0]) * ROWS, v_panels, (v_first + pairs[t, 1]) * width)
         reach, met = _take(g, bound if bound < REACH / 8 else eta * largest(g), reach, room, floor)
@@ -121,7 +129,7 @@ def _sum_tile(u: Any, v: Any, i: int, j: int, pairs: Any, room: Any, eta: float,
     take_logs(room[2], room[1])
     return floored
 
-# %% ../../nbs/compiled/02_evidence.ipynb #2880ee63
+# %% ../../nbs/compiled/02_evidence.ipynb #f2389ecd
 @inlined
 def _spread(source: Any, source_step: int, target: Any, target_step: int, n: int, factor: Any) -> None:
     "target[::target_step] = factor·source[::source_step], for n entries."
@@ -132,16 +140,22 @@ def _spread(source: Any, source_step: int, target: Any, target_step: int, n: int
         for c in range(n):
             target[np.uintp(c * target_step)] = factor * source[np.uintp(c * source_step)]
 
-# %% ../../nbs/compiled/02_evidence.ipynb #f2389ecd
+
 @compiled
 def _sum_tiles(u: Any, v: Any, places: Any, arrays: Any, numbers: Any, span: Any, room: Any, staged: Any) -> float:
     "Add scale·logs to `out` for a span of panels of u and of v. The arrays are (outputs, the rest)."
-    (pairs, ends), (sign, out), (eta, scale, floor) = places, arrays, numbers
-    width, n_places, real, floored = v[0].shape[3], len(ends) - 1, room.dtype.type, 0.0
+    pairs, ends = places
+    sign, out = arrays
+    eta, scale, floor = numbers
+    width = v[0].shape[3]
+    n_places = len(ends) - 1
+    real = room.dtype.type
+    floored = 0.0
     for i in range(span[0], span[1]):
         for j in range(span[2], span[3]):
             top, left = i * ROWS, j * width * n_places
-            height, length = min(ROWS, len(out) - top), min(width * n_places, out.shape[1] - left)
+            height = min(ROWS, len(out) - top)
+            length = min(width * n_places, out.shape[1] - left)
             n_columns = length // n_places
             for place in range(n_places):
                 own = pairs[ends[place] : ends[place + 1]]
@@ -171,18 +185,18 @@ def _packed(delta: Tensor, a: Tensor) -> list[tuple[np.ndarray, np.ndarray]]:
     "The panels and norms of each."
     found = []
     for x, width in ((delta, ROWS), (a, tile_width(a.itemsize))):
-        panels = x.new_empty(-(-x.shape[2] // width), *x.shape[:2], width).numpy()
+        panels = x.new_empty(math.ceil(x.shape[2] / width), *x.shape[:2], width).numpy()
         found.append((panels, np.empty(panels.shape[:2])))
     work = partial(_pack_examples, delta.contiguous().numpy(), a.contiguous().numpy(), *found)
     in_parallel([partial(work, k.start, k.stop, np.empty(delta.shape[2] + a.shape[2])) for k in shares(len(a))])
     return found
 
-# %% ../../nbs/compiled/02_evidence.ipynb #7afe3369
+
 def pair_table(places: Sequence[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
     "All the pairs, and where each place's begin."
     return np.concatenate(places), np.cumsum([0, *map(len, places)])
 
-
+# %% ../../nbs/compiled/02_evidence.ipynb #7afe3369
 def sum_products(
     delta: Tensor, a: Tensor, places: Sequence[np.ndarray], sign: Tensor, out: Tensor, numbers: Sequence[float]
 ) -> float:
@@ -196,15 +210,15 @@ def sum_products(
         out: Laid out likewise.
         numbers: η, the scale and the floor.
     """
-    table, floored = pair_table(places), 0.0
+    table = pair_table(places)
+    floored = 0.0
     arrays = tuple(t.view(delta.shape[2], -1).numpy() for t in (sign, out))
     for rows in slices(len(a), ROWS_AT_ONCE // max(a.shape[1], delta.shape[1])):
         u, v = _packed(delta[rows], a[rows])
         work = partial(_sum_tiles, u, v, table, arrays, tuple(map(float, numbers)))
-        groups, staged = (
-            slices(len(v[0]), CACHED // v[0][0].nbytes),
-            np.zeros_like(v[0], shape=(ROWS, v[0].shape[3] * len(places))),
-        )
+        v_panels, _ = v
+        groups = slices(len(v_panels), CACHED // v_panels[0].nbytes)
+        staged = np.zeros_like(v_panels, shape=(ROWS, v_panels.shape[3] * len(places)))
         spans = [(i.start, i.stop, j.start, j.stop) for j in groups for i in shares(len(u[0]))]
         floored += sum(in_parallel([partial(work, span, _room(a), staged.copy()) for span in spans]))
     return floored
@@ -212,9 +226,14 @@ def sum_products(
 # %% ../../nbs/compiled/02_evidence.ipynb #23f9e27b
 @compiled
 def _sum_columns(g: Any, sign: Any, out: Any, numbers: Any, first: int, last: int, room: Any) -> float:
-    (eta, scale, floor), (n, entries), each, real, floored = numbers, g.shape, room.shape[1], room.dtype.type, 0.0
+    eta, scale, floor = numbers
+    n, entries = g.shape
+    each = room.shape[1]
+    real = room.dtype.type
+    floored = 0.0
     for left in range(first * each, min(last * each, entries), each):
-        length, reach = min(each, entries - left), 0.0
+        length = min(each, entries - left)
+        reach = 0.0
         _spread(sign[left:], 1, room[0], 1, length, real(-eta))
         room[1][:] = 0
         for k in range(n):
@@ -233,6 +252,6 @@ def _sum_columns(g: Any, sign: Any, out: Any, numbers: Any, first: int, last: in
 def sum_formed(g: Tensor, sign: Tensor, out: Tensor, numbers: Sequence[float]) -> float:
     "The same for gradients g (examples, entries), added to the vector `out`."
     work = partial(_sum_columns, g.contiguous().numpy(), sign.numpy(), out.numpy(), tuple(map(float, numbers)))
-    n_tiles = -(-len(out) // (ROWS * tile_width(g.itemsize)))
+    n_tiles = math.ceil(len(out) / (ROWS * tile_width(g.itemsize)))
     runs = shares(n_tiles) if g.numel() > 2**18 else slices(n_tiles, n_tiles)
     return sum(in_parallel([partial(work, run.start, run.stop, _room(g)) for run in runs]))

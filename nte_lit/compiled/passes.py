@@ -32,14 +32,16 @@ def _two_to(n: Any) -> Any:
 @inlined
 def _exp2(x: Any) -> Any:
     x = min(max(x, np.float32(-160)), np.float32(160))
-    whole, total = np.rint(x), np.float32(0)
+    whole = np.rint(x)
+    total = np.float32(0)
     for coefficient in _TAYLOR:
         total = total * (x - whole) + coefficient
     n = np.int32(whole)
     return total * _two_to(n >> 1) * _two_to(n - (n >> 1))  # in halves, which reach zero and infinity
 
 # %% ../../nbs/compiled/03_passes.ipynb #b6216065
-PIECE, LANES = 2**18, 256
+PIECE = 2**18
+LANES = 256  # sums that run side by side, in float32
 
 
 @compiled
@@ -91,7 +93,8 @@ def _write(logs: Any, sign: Any, seed: Any, weights: Any, factor: Any, clip: Any
             logs[e] = min(logs[e], log_clip)
     for e in range(len(logs)):
         weight = sign[e] * min(factor * _exp2(logs[e]), clip) + (seed[e] if len(seed) else np.float32(0))
-        weights[e], checksum = weight, np.int32(checksum + np.float32(weight).view(np.int32))
+        weights[e] = weight
+        checksum = np.int32(checksum + np.float32(weight).view(np.int32))
     return checksum
 
 
@@ -109,9 +112,11 @@ def write_from_logs(
     parameters: Mapping[str, Tensor],
 ) -> Tensor:
     "Set the parameters to seed + sign·min(factor·2^log_mass, clip), clip the logs alike, and give the `checksums`."
-    logs, signs, jobs, owners = log_mass.numpy(), sign.numpy(), [], []
+    logs, signs = log_mass.numpy(), sign.numpy()
+    jobs, owners = [], []
     for i, (name, p) in enumerate(parameters.items()):
-        clip, weights = clips.get(name, math.inf), _memory_of(p)
+        clip = clips.get(name, math.inf)
+        weights = _memory_of(p)
         seed = seeds[name].view(-1).numpy() if name in seeds else weights[:0]
         numbers = [*map(np.float32, (factor, clip, math.log2(clip / factor)))]
         for part in slices(len(weights), PIECE):

@@ -6,6 +6,7 @@
 __all__ = ['TOGETHER', 'sum_outer', 'depthwise_gradients']
 
 # %% ../../nbs/compiled/04_sparse.ipynb #430c0ebe
+import math
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
@@ -17,29 +18,38 @@ from .evidence import NEGLIGIBLE, REACH, log1p, pair_table, take_large
 from .threads import in_parallel, shares
 from .tiles import compiled, fold_strip, inlined, prefetch, store, strip_width, zero_strip
 
-# %% ../../nbs/compiled/04_sparse.ipynb #0b3f18e2
+# %% ../../nbs/compiled/04_sparse.ipynb #0af5022a
 _WIDTH_IN_BITS = 8 * strip_width(1)
 
 
 @inlined
 def _list_examples(row: Any, input_sizes: Any, eta: float, listed: Any, sizes: Any, u: Any, ends: Any) -> int:
     "Write down the examples that matter to this output, their δ, and the ends of runs within reach. Counts the runs."
-    n_listed, n_runs, reach = 0, 0, 0.0
+    n_listed, n_runs = 0, 0
+    reach = 0.0
     for k in range(len(row)):
-        listed[n_listed], u[n_listed], sizes[n_listed] = k, row[k], eta * abs(row[k]) * input_sizes[k]
+        delta = row[k]
+        size = eta * abs(delta) * input_sizes[k]
+        listed[n_listed] = k
+        u[n_listed] = delta
+        sizes[n_listed] = size
         n_listed += not sizes[n_listed] < NEGLIGIBLE  # without a branch, which would be guessed wrong half the time
     for e in range(n_listed):
         if e and not reach + sizes[e] <= REACH:
-            ends[n_runs], n_runs, reach = e, n_runs + 1, 0.0
+            ends[n_runs] = e
+            n_runs += 1
+            reach = 0.0
         reach += sizes[e]
     ends[n_runs] = n_listed
     return n_runs + (n_listed > 0)
 
-
+# %% ../../nbs/compiled/04_sparse.ipynb #0b3f18e2
 @inlined
 def _sum_strip(a: Any, listed: Any, sizes: Any, u: Any, ends: Any, room: Any, floor: float) -> float:
     "Sum the logarithms of one output's weights on a strip of the inputs, a (examples, width). Gives the floors met."
-    rates, logs, spare, floored, first = room[0], room[1], room[2], 0.0, np.uint32(0)
+    rates, logs, spare = room[0], room[1], room[2]
+    floored = 0.0
+    first = np.uint32(0)
     width = _WIDTH_IN_BITS // np.finfo(a.dtype).bits
     for end in ends:
         if sizes[first] <= REACH:
@@ -62,8 +72,12 @@ TOGETHER = 16  # outputs that use a strip of the inputs while it is in the first
 
 @compiled
 def _sum_outputs(operands: Any, arrays: Any, numbers: Any, span: Any, room: Any, lists: Any, n_runs: Any) -> float:
-    (delta, strips, input_sizes), (sign, start, out), (eta, scale, floor) = operands, arrays, numbers
-    (listed, sizes, u, ends), real, floored = lists, room.dtype.type, 0.0
+    delta, strips, input_sizes = operands
+    sign, start, out = arrays
+    eta, scale, floor = numbers
+    listed, sizes, u, ends = lists
+    real = room.dtype.type
+    floored = 0.0
     width = _WIDTH_IN_BITS // np.finfo(room.dtype).bits
     for top in range(span[0], span[1], TOGETHER):
         height = min(TOGETHER, span[1] - top)
@@ -74,8 +88,11 @@ def _sum_outputs(operands: Any, arrays: Any, numbers: Any, span: Any, room: Any,
                 i, left = top + r, j * width
                 ahead = i * out.shape[1] + left + width if j + 1 < len(strips) else (i + height) * out.shape[1]
                 for c in range(0, width, 64 // room.itemsize):
-                    prefetch(sign, ahead + c), prefetch(start, ahead + c), prefetch(out, ahead + c)
-                signs, before, after = sign[i, left : left + width], start[i, left:], out[i, left:]
+                    prefetch(sign, ahead + c)
+                    prefetch(start, ahead + c)
+                    prefetch(out, ahead + c)
+                signs = sign[i, left : left + width]
+                before, after = start[i, left:], out[i, left:]
                 for c in range(width):
                     room[1, c] = 0
                 for c in range(len(signs)):
@@ -85,7 +102,7 @@ def _sum_outputs(operands: Any, arrays: Any, numbers: Any, span: Any, room: Any,
                     after[c] = before[c] + real(scale) * room[1, c]
     return floored
 
-
+# %% ../../nbs/compiled/04_sparse.ipynb #64e56357
 @compiled
 def _pack_and_measure(a: Any, bits: Any, strips: Any, size_bits: Any) -> None:
     "Copy `a` into whole strips, and find each row's max|a| by its `bits`, among which a NaN ranks highest."
@@ -94,7 +111,8 @@ def _pack_and_measure(a: Any, bits: Any, strips: Any, size_bits: Any) -> None:
         most = bits.dtype.type(0)
         for c in range(a.shape[1]):
             most = max(most, bits.dtype.type(bits[k, c] & np.iinfo(bits.dtype).max))
-        strips[-1, k], size_bits[k] = 0, most
+        strips[-1, k] = 0
+        size_bits[k] = most
         for j in range(len(strips)):
             part, target = a[k, j * width : (j + 1) * width], strips[j, k]
             for c in range(len(part)):
@@ -103,12 +121,17 @@ def _pack_and_measure(a: Any, bits: Any, strips: Any, size_bits: Any) -> None:
 
 def sum_outer(delta: Tensor, a: Tensor, arrays: Sequence[Tensor], numbers: Sequence[float]) -> float:
     "As `sum_products`, for δ (examples, outputs) and a (examples, inputs). With arrays (sign, start, out), it sets out."
-    width, n, inputs = strip_width(a.itemsize), len(a), a.contiguous().numpy()
-    strips, input_sizes = a.new_empty(-(-a.shape[1] // width), n, width).numpy(), np.empty(n, inputs.dtype)
-    _pack_and_measure(inputs, inputs.view(integer := f"i{a.itemsize}"), strips, input_sizes.view(integer))
+    width = strip_width(a.itemsize)
+    inputs = a.contiguous().numpy()
+    n, n_inputs = inputs.shape
+    strips = a.new_empty(math.ceil(n_inputs / width), n, width).numpy()
+    input_sizes = np.empty(n, inputs.dtype)
+    integer = f"i{a.itemsize}"
+    _pack_and_measure(inputs, inputs.view(integer), strips, input_sizes.view(integer))
     operands = delta.contiguous().numpy(), strips, input_sizes
     as_arrays = tuple(t.view(delta.shape[1], -1).numpy() for t in arrays)
-    work, jobs = partial(_sum_outputs, operands, as_arrays, tuple(map(float, numbers))), []
+    work = partial(_sum_outputs, operands, as_arrays, tuple(map(float, numbers)))
+    jobs = []
     for i in shares(delta.shape[1]):
         lists = tuple(np.empty((TOGETHER, n), dtype) for dtype in (np.uint32, float, inputs.dtype, np.uint32))
         jobs.append(partial(work, (i.start, i.stop), a.new_zeros(3, width).numpy(), lists, np.empty(TOGETHER, int)))
@@ -121,7 +144,8 @@ def _depthwise(delta: Any, a: Any, places: Any, g: Any, first: int, last: int) -
     for k in range(first, last):
         for place in range(len(ends) - 1):
             for t in range(ends[place], ends[place + 1]):
-                target, left, right = g[k, place], delta[k, pairs[t, 0]], a[k, pairs[t, 1]]
+                target = g[k, place]
+                left, right = delta[k, pairs[t, 0]], a[k, pairs[t, 1]]
                 for c in range(len(target)):
                     target[c] += left[c] * right[c]
 

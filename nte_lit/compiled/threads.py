@@ -7,6 +7,7 @@ __all__ = ['WORTH_COMPILING', 'can_compile', 'worth_compiling', 'shares', 'in_pa
 
 # %% ../../nbs/compiled/01_threads.ipynb #9e837181
 import ctypes
+import math
 import sys
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -41,25 +42,25 @@ def worth_compiling(operations: int, *tensors: Tensor) -> bool:
 
 def shares(n: int) -> list[slice]:
     "`range(n)` in more runs than there are threads, so that one that is held up leaves work to the others."
-    return slices(n, -(-n // (1 if torch.get_num_threads() == 1 else 2 * torch.get_num_threads())))
+    n_runs = 1 if torch.get_num_threads() == 1 else 2 * torch.get_num_threads()
+    return slices(n, math.ceil(n / n_runs))
 
 # %% ../../nbs/compiled/01_threads.ipynb #e53d8901
-def _openmp() -> Any:
-    "OpenMP's call that runs a function on every thread of a team, from the library that torch is linked to."
-    return getattr(ctypes.CDLL(sys.modules["torch._C"].__file__), "GOMP_parallel", None)
-
-
-_TEAM, _Member = _openmp(), ctypes.CFUNCTYPE(None, ctypes.c_void_p)
+_TEAM: Any = getattr(ctypes.CDLL(sys.modules["torch._C"].__file__), "GOMP_parallel", None)
+_Member = ctypes.CFUNCTYPE(None, ctypes.c_void_p)
 
 
 def in_parallel(jobs: Sequence[Callable[[], Any]]) -> list[Any]:
     "Each job's result. A thread that is free takes the next job."
-    if (n_threads := min(torch.get_num_threads(), len(jobs))) < 2:
+    n_threads = min(torch.get_num_threads(), len(jobs))
+    if n_threads < 2:
         return [job() for job in jobs]
     if _TEAM is None:
         with ThreadPoolExecutor(n_threads) as pool:
             return list(pool.map(lambda job: job(), jobs))
-    waiting, results, errors = enumerate(jobs), list[Any](jobs), []
+    waiting = enumerate(jobs)
+    results: list[Any] = [None] * len(jobs)
+    errors = []
 
     def work(_: Any) -> None:
         try:

@@ -40,7 +40,8 @@ intrinsic: Any = numba.extending.intrinsic  # for a function that is written in 
 _FEATURES = numba.config.CPU_FEATURES  # type: ignore[attr-defined]
 _FEATURES = (binding.get_host_cpu_features().flatten() if _FEATURES is None else _FEATURES).split(",")
 REGISTER_BYTES = 64 if "+avx512f" in _FEATURES else 32 if "+avx" in _FEATURES else 16
-ROWS, ACROSS, STRIP = 6, 2, min(8, 256 // REGISTER_BYTES)
+ROWS, ACROSS = 6, 2  # a tile's shape, in registers
+STRIP = min(8, 256 // REGISTER_BYTES)  # a strip's length, likewise
 
 
 def tile_width(itemsize: int) -> int:
@@ -54,7 +55,9 @@ def strip_width(itemsize: int) -> int:
 
 class Tile(types.Type):
     def __init__(self, dtype: Any, n_registers: int = ROWS * ACROSS) -> None:
-        self.dtype, self.n_registers, self.lanes = dtype, n_registers, 8 * REGISTER_BYTES // dtype.bitwidth
+        self.dtype = dtype
+        self.n_registers = n_registers
+        self.lanes = 8 * REGISTER_BYTES // dtype.bitwidth
         super().__init__(f"Tile({dtype}, {n_registers})")
 
     def register(self) -> ir.VectorType:
@@ -88,9 +91,8 @@ def _in_every_lane(builder: Any, number: Any, kind: ir.VectorType) -> Any:
 # %% ../../nbs/compiled/00_tiles.ipynb #8b6939c3
 @intrinsic
 def zero_tile(_: Any, like: Any) -> Any:
-    return Tile(like.dtype)(like), lambda context, builder, signature, _: context.get_constant_null(
-        signature.return_type
-    )
+    tile = Tile(like.dtype)
+    return tile(like), lambda context, *_: context.get_constant_null(tile)
 
 
 @intrinsic
@@ -115,7 +117,9 @@ def store(_: Any, tile: Any, array: Any) -> Any:
 @intrinsic
 def add_outer(_: Any, g: Any, u: Any, u_start: Any, v: Any, v_start: Any) -> Any:
     def code(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        kind, old, new = g.register(), iter(cgutils.unpack_tuple(builder, args[0])), []
+        kind = g.register()
+        old = iter(cgutils.unpack_tuple(builder, args[0]))
+        new = []
         row = [builder.load(place, align=1) for place in _places(context, builder, v, args[3], args[4], kind, ACROSS)]
         for place in _places(context, builder, u, args[1], args[2], kind.element, ROWS):
             factor = _in_every_lane(builder, builder.load(place), kind)
@@ -129,9 +133,11 @@ def add_outer(_: Any, g: Any, u: Any, u_start: Any, v: Any, v_start: Any) -> Any
 def fold(_: Any, q: Any, s: Any, g: Any) -> Any:
     def code(context: Any, builder: Any, signature: Any, args: Any) -> None:
         span = cgutils.intp_t(0), g.register(), ROWS * ACROSS
-        places = _places(context, builder, q, args[0], *span), _places(context, builder, s, args[1], *span)
-        for q_place, s_place, register in zip(*places, cgutils.unpack_tuple(builder, args[2])):
-            old, sign = builder.load(q_place, align=1), builder.load(s_place, align=1)
+        q_places = _places(context, builder, q, args[0], *span)
+        s_places = _places(context, builder, s, args[1], *span)
+        for q_place, s_place, register in zip(q_places, s_places, cgutils.unpack_tuple(builder, args[2])):
+            old = builder.load(q_place, align=1)
+            sign = builder.load(s_place, align=1)
             factor = _call(builder, "fmuladd", old, sign, sign)
             builder.store(_call(builder, "fmuladd", factor, register, old), q_place, align=1)
 
@@ -159,11 +165,14 @@ def zero_strip(_: Any, like: Any) -> Any:
 @intrinsic
 def fold_strip(_: Any, q: Any, s: Any, u: Any, v: Any, v_start: Any) -> Any:
     def code(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        factor, new = _in_every_lane(builder, args[2], kind := q.register()), []
+        kind = q.register()
+        factor = _in_every_lane(builder, args[2], kind)
+        new = []
         s_places = _places(context, builder, s, args[1], cgutils.intp_t(0), kind, STRIP)
         v_places = _places(context, builder, v, args[3], args[4], kind, STRIP)
         for old, s_place, v_place in zip(cgutils.unpack_tuple(builder, args[0]), s_places, v_places):
-            sign, g = builder.load(s_place, align=1), builder.fmul(factor, builder.load(v_place, align=1))
+            sign = builder.load(s_place, align=1)
+            g = builder.fmul(factor, builder.load(v_place, align=1))
             new.append(_call(builder, "fmuladd", old, _call(builder, "fmuladd", sign, g, kind([1] * kind.count)), g))
         return cgutils.pack_array(builder, new)
 
@@ -173,9 +182,9 @@ def fold_strip(_: Any, q: Any, s: Any, u: Any, v: Any, v_start: Any) -> Any:
 @intrinsic
 def prefetch(_: Any, array: Any, start: Any) -> Any:
     def code(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        (place,), options = _places(context, builder, array, args[0], args[1], cgutils.int8_t, 1), (0, 2, 1)
-        kind = ir.FunctionType(ir.VoidType(), [place.type, *[cgutils.int32_t] * 3])  # to read, into level 2, as data
+        (place,) = _places(context, builder, array, args[0], args[1], cgutils.int8_t, 1)
+        kind = ir.FunctionType(ir.VoidType(), [place.type, *[cgutils.int32_t] * 3])
         function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        builder.call(function, [place, *map(cgutils.int32_t, options)])
+        builder.call(function, [place, *map(cgutils.int32_t, (0, 2, 1))])  # to read, into level 2, as data
 
     return types.void(array, types.intp), code

@@ -21,7 +21,8 @@ def _solve(whiteners: Any, d: Any, out: Any, first: int, last: int) -> None:
     for block in range(first, last):
         change, total = d[block], out[block]
         for i in range(len(change)):
-            row, along = whiteners[block, i, : (i + 32) // 32 * 32], d.dtype.type(0)  # in whole vector registers
+            row = whiteners[block, i, : (i + 32) // 32 * 32]  # in whole vector registers
+            along = d.dtype.type(0)
             for j in range(len(row)):
                 along += row[j] * change[j]
             for j in range(len(row)):

@@ -57,13 +57,13 @@ class Evidence:
     sums: dict[str, Tensor]
 
     def __add__(self, other: "Evidence") -> "Evidence":
-        return self._combine(other, 1)
+        return _combined(self, other, 1)
 
     def __radd__(self, other: int) -> "Evidence":
         return self if other == 0 else NotImplemented  # lets sum() start
 
     def __sub__(self, other: "Evidence") -> "Evidence":
-        return self._combine(other, -1)
+        return _combined(self, other, -1)
 
     def __repr__(self) -> str:
         return f"Evidence({self.n_examples:,} examples, experts {self.experts[:8]})"
@@ -82,20 +82,21 @@ class Evidence:
                 raise ValueError(f"{path} is damaged: it names no experts, or its sums are not finite")
         return found
 
-    def _combine(self, other: "Evidence", sign: int) -> "Evidence":
-        require_same_experts(other, self.experts, self.sums)
-        if (n_examples := self.n_examples + sign * other.n_examples) < 0:
-            raise ValueError(f"cannot remove {other.n_examples:,} examples from evidence of {self.n_examples:,}")
-        sums = {key: value.add(other.sums[key].to(value.device), alpha=sign) for key, value in self.sums.items()}
-        if sign < 0 and (
-            key := next((k for k, s in sums.items() if not _possible(k, s, self.sums[k], n_examples)), None)
-        ):
+# %% ../../nbs/ensemble/03_evidence.ipynb #4e089d7b
+def _combined(first: Evidence, second: Evidence, sign: int) -> Evidence:
+    require_same_experts(second, first.experts, first.sums)
+    n_examples = first.n_examples + sign * second.n_examples
+    if n_examples < 0:
+        raise ValueError(f"cannot remove {second.n_examples:,} examples from evidence of {first.n_examples:,}")
+    sums = {key: value.add(second.sums[key].to(value.device), alpha=sign) for key, value in first.sums.items()}
+    for key, left in sums.items():
+        if sign < 0 and not _possible(key, left, first.sums[key], n_examples):
             raise ValueError(
                 f"no examples could leave these sums ({key}): that evidence was never added, or is already removed"
             )
-        return Evidence(self.experts, n_examples, sums)
+    return Evidence(first.experts, n_examples, sums)
 
-# %% ../../nbs/ensemble/03_evidence.ipynb #4e089d7b
+
 def require_same_experts(evidence: Any, experts: str, like: dict[str, Tensor]) -> None:
     if not isinstance(evidence, Evidence):
         raise TypeError(f"expected Evidence; got {type(evidence).__name__}")

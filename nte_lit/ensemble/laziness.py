@@ -55,10 +55,12 @@ class Laziness:
 # %% ../../nbs/ensemble/05_laziness.ipynb #7710cdc8
 def _squared_distance(now: Gradients, then: Gradients) -> dict[str, Tensor]:
     "Σ_k ‖now_k − then_k‖² by parameter, from differences, so that a small drift is not lost to rounding."
-    found: dict[str, Any] = defaultdict(float)
+    found: dict[str, Tensor] = defaultdict(lambda: next(iter(now.parameters.values())).new_zeros((), dtype=now.dtype))
+    dot = torch.linalg.vecdot
     for name in (name for name in now.outer if name in then.outer):
-        (delta, a), (old_delta, old_a) = now.outer[name], then.outer[name]
-        d_delta, d_a, dot = delta - old_delta, a - old_a, torch.linalg.vecdot  # δaᵀ − δ⁰a⁰ᵀ = dδ·aᵀ + δ⁰·daᵀ
+        delta, a = now.outer[name]
+        old_delta, old_a = then.outer[name]
+        d_delta, d_a = delta - old_delta, a - old_a
         each = dot(d_delta, d_delta) * dot(a, a) + dot(old_delta, old_delta) * dot(d_a, d_a)
         found[name] = (each + 2 * dot(d_delta, old_delta) * dot(a, d_a)).sum()
     for name, rows in dense_blocks(now, then):
@@ -75,10 +77,12 @@ def _cosine(product: Tensor, first_squared: Tensor, second_squared: Tensor) -> T
 def _kernels(model: nn.Module, x: Inputs, likelihood: Likelihood) -> dict[str, Tensor]:
     "Each layer's tangent kernel of the outputs, summed over those."
     layers = dict.fromkeys(map(layer_of, trainable(model)))
-    n, parameters = count(x), trainable(model).values()
+    n = count(x)
+    parameters = trainable(model).values()
     held = 2 * sum(p.numel() for p in parameters) + (2 * len(layers) + 8) * n * n  # the seed, Δ and the kernels
     per_output = (2 * len(parameters) + 20) * n  # each parameter's J·Δ, and the cotangents in float64
-    gram, what = Gram(model, likelihood=likelihood), f"laziness on {n:,} examples"
+    gram = Gram(model, likelihood=likelihood)
+    what = f"laziness on {n:,} examples"
     side, f = side_of(gram, x, n, False, what, lambda n_outputs: held + n_outputs * per_output)
     found = {layer: f.new_zeros(n, n) for layer in layers}
     with full_precision(f.device):
@@ -86,15 +90,17 @@ def _kernels(model: nn.Module, x: Inputs, likelihood: Likelihood) -> dict[str, T
             found[layer_of(name)][place[1:]] += block.sum(0) if block.ndim == 3 else block
     return found
 
-# %% ../../nbs/ensemble/05_laziness.ipynb #1515faca
-def _drift(now: Trace, then: Trace) -> dict[str, Any]:
+# %% ../../nbs/ensemble/05_laziness.ipynb #2b3b53cf
+def _drift(now: Trace, then: Trace) -> dict[str, Tensor]:
     "By parameter, the mean over examples and outputs of the squared change in ∂ log p."
-    (body, heads), (old_body, old_heads) = (
-        split_jacobian(trace, "log-probability", head=head) for trace, head in zip((now, then), heads_of(now, then))
-    )
-    found, n_columns = defaultdict[str, Any](float), 0
+    head, old_head = heads_of(now, then)
+    body, heads = split_jacobian(now, "log-probability", head=head)
+    old_body, old_heads = split_jacobian(then, "log-probability", head=old_head)
+    found: dict[str, Tensor] = defaultdict(lambda: now.outputs.new_zeros((), dtype=torch.float64))
+    n_columns = 0
     for distances in map(_squared_distance, body, old_body):
-        found.update({name: found[name] + distance.double() for name, distance in distances.items()})
+        for name, distance in distances.items():
+            found[name] += distance
         n_columns += 1
     for new, old in zip(heads, old_heads):
         squares, old_squares = new.inner(new), old.inner(old)
@@ -102,16 +108,29 @@ def _drift(now: Trace, then: Trace) -> dict[str, Any]:
             found[name] += (squares[name] + old_squares[name] - 2 * product).sum().clamp(min=0)
     return {name: distance / (n_columns * now.n) for name, distance in found.items()}
 
-# %% ../../nbs/ensemble/05_laziness.ipynb #ca5504c3
+
 def _pass(now: Trace, then: Trace, y: Tensor, delta: dict[str, Tensor]) -> dict[str, Tensor]:
     "By parameter, a row for each example: its share of the mean squared drift, three gradient products, and J·Δ."
-    likelihood, zero = now.likelihood, now.outputs.new_zeros(now.n, dtype=torch.float64)
+    likelihood = now.likelihood
     # Directions and not gradients, so that a confident example's cosine is not lost to underflow.
     y = likelihood.targets(y, now.outputs.double())
     g, h = (t.gradients(likelihood.loss_direction(t.outputs.double(), y).to(t.outputs)) for t in (now, then))
     columns = [_drift(now, then), inner(g, h), inner(g, g), inner(h, h)]
     changes = changes_along(then, "output", delta, head_of(then))
+    zero = now.outputs.new_zeros(now.n, dtype=torch.float64)
     return {name: torch.column_stack([*(zero + c.get(name, 0) for c in columns), changes[name]]) for name in delta}
+
+
+def _passes(model: nn.Module, seed: nn.Module, x: Inputs, y: Tensor, likelihood: Likelihood) -> list[dict[str, Tensor]]:
+    now, then = trainable(model), trainable(seed)
+    dtype = precision_of(now.values())
+    delta = {name: p.detach().to(dtype) - then[name].detach().to(dtype) for name, p in now.items()}
+    found = []
+    for rows in slices(len(y), pass_size(model, x)):
+        trace, old_trace = (Trace(m, take(x, rows), likelihood) for m in (model, seed))
+        with full_precision(trace.device):
+            found.append(_pass(trace, old_trace, y[rows], delta))
+    return found
 
 # %% ../../nbs/ensemble/05_laziness.ipynb #ba2d717f
 def _outputs_at(seed: nn.Module, moved: Mapping[str, Tensor], x: Inputs, likelihood: Likelihood) -> Tensor:
@@ -127,7 +146,8 @@ def _outputs_at(seed: nn.Module, moved: Mapping[str, Tensor], x: Inputs, likelih
 
 
 def _measures(terms: Tensor, n_parameters: int, kernels: Tensor, change: Tensor) -> dict[str, float]:
-    overlaps, change = kernels @ kernels.T, change.nan_to_num()
+    overlaps = kernels @ kernels.T
+    change = change.nan_to_num()
     return {
         "jacobian_drift": float(terms[:, 0].mean()) / n_parameters,
         "gradient_cosine": float(_cosine(*terms[:, 1:4].T).mean()),
@@ -166,21 +186,20 @@ def laziness(
         >>> round(nl.laziness(model, start, x, y).kernel_alignment, 2)  # one step changes little
         1.0
     """
-    require_float64(next(iter(trainable(model).values())).device, "laziness")
-    seed, likelihood = snapshot(model, earlier_weights(seed_point, model)), as_likelihood(likelihood, classes)
-    if count(x) != len(y := likelihood.targets(y)):
+    parameters = trainable(model)
+    require_float64(next(iter(parameters.values())).device, "laziness")
+    seed = snapshot(model, earlier_weights(seed_point, model))
+    likelihood = as_likelihood(likelihood, classes)
+    y = likelihood.targets(y)
+    if count(x) != len(y):
         raise ValueError(f"there are {count(x)} inputs and {len(y)} labels")
-    kernels, now, then = [_kernels(m, x, likelihood) for m in (model, seed)], trainable(model), trainable(seed)
-    dtype, initial, passes = precision_of(now.values()), _outputs_at(seed, {}, x, likelihood), []
-    delta = {name: p.detach().to(dtype) - then[name].detach().to(dtype) for name, p in now.items()}
-    for rows in slices(len(y), pass_size(model, x)):
-        pair = [Trace(m, take(x, rows), likelihood) for m in (model, seed)]
-        with full_precision(initial.device):
-            passes.append(_pass(pair[0], pair[1], y[rows], delta))
+    kernels = [_kernels(m, x, likelihood) for m in (model, seed)]
+    initial = _outputs_at(seed, {}, x, likelihood)
+    passes = _passes(model, seed, x, y, likelihood)
 
     def measure(layers: Collection[str]) -> dict[str, float]:
-        moved = {name: p for name, p in now.items() if layer_of(name) in layers}
-        terms = torch.cat([reduce(torch.add, map(each.__getitem__, moved)) for each in passes])
+        moved = {name: p for name, p in parameters.items() if layer_of(name) in layers}
+        terms = torch.cat([reduce(torch.add, (each[name] for name in moved)) for each in passes])
         summed = torch.stack([reduce(torch.add, (k[layer].double().flatten() for layer in layers)) for k in kernels])
         change = _outputs_at(seed, moved, x, likelihood) - initial
         return _measures(terms, sum(p.numel() for p in moved.values()), summed, change)

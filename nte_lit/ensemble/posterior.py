@@ -38,7 +38,8 @@ def starting_point(
         else:
             base = seed_point[name].to(weight)
         delta = weight - base
-        if (stuck := delta == 0).any():
+        stuck = delta == 0
+        if stuck.any():
             # A tensor of zeros has all of its size still to learn, so it gets that of a fresh layer.
             blank = not weight.any() and (weight.ndim > 1 or seed_point != "init")
             fan_in = weight[0].numel() if weight.ndim > 1 else max(weight.numel(), 100)
@@ -85,7 +86,8 @@ class Posterior:
     @classmethod
     def start(cls, seeds: dict[str, Tensor], deltas: dict[str, Tensor]) -> "Posterior":
         delta = torch.cat([d.flatten() for d in deltas.values()])
-        sign, z = delta.sign(), float(delta.abs_().sum())
+        sign = delta.sign()
+        z = float(delta.abs_().sum())
         return cls(delta.log2_(), 0.0, sign, z, seeds)
 
     @property
@@ -107,28 +109,34 @@ def update(
     out: Tensor | None = None,
 ) -> tuple[Posterior, Tensor]:
     "The next posterior, which takes over `log_mass`, and its |Δ|, which goes to `out`."
-    ratio = (mass := torch.exp2(log_mass, out=out)).sum() / posterior.z
+    mass = torch.exp2(log_mass, out=out)
+    ratio = mass.sum() / posterior.z
     shift = torch.where((ratio > 1e-20) & (ratio < 1e30), ratio.log2(), log_mass.max())
     log_mass.sub_(shift.masked_fill((ratio > 1 / DRIFT) & (ratio < DRIFT), 0))
     factor = posterior.z / torch.exp2(log_mass, out=mass).sum()
-    offset, mass = factor.log2(), mass.mul_(factor)
-    logs, masses = (unflatten(vector, like) if clips else {} for vector in (log_mass, mass))
-    for name, clip in clips.items():
-        logs[name].clamp_(max=math.log2(clip) - offset)
-        masses[name].clamp_(max=clip)
+    offset = factor.log2()
+    mass.mul_(factor)
+    if clips:
+        logs, masses = unflatten(log_mass, like), unflatten(mass, like)
+        for name, clip in clips.items():
+            logs[name].clamp_(max=math.log2(clip) - offset)
+            masses[name].clamp_(max=clip)
     return replace(posterior, log_mass=log_mass, offset=offset), mass
 
 # %% ../../nbs/ensemble/06_posterior.ipynb #f5f21c1e
 def write_weights(posterior: Posterior, mass: Tensor, parameters: Mapping[str, Tensor]) -> None:
     "Set the parameters to W⁰ + Δ, given |Δ| as `update` returns it."
-    masses, signs, zero = unflatten(mass, parameters), unflatten(posterior.sign, parameters), mass.new_zeros(())
+    masses = unflatten(mass, parameters)
+    signs = unflatten(posterior.sign, parameters)
+    zero = mass.new_zeros(())
     for name, p in parameters.items():
         torch.addcmul(posterior.seeds.get(name, zero), masses[name], signs[name], out=p.detach())
 
 
 def describes(posterior: Posterior, parameters: Mapping[str, Tensor]) -> bool:
     "Whether the parameters are W⁰ + Δ, up to their own rounding."
-    seeds, deltas = posterior.seed_point(parameters), unflatten(posterior.delta, parameters)
+    seeds = posterior.seed_point(parameters)
+    deltas = unflatten(posterior.delta, parameters)
     for name, p in parameters.items():
         slack = max(torch.finfo(p.dtype).eps, 1e-5) * (seeds[name].abs() + deltas[name].abs())
         if not ((p.detach() - (seeds[name] + deltas[name])).abs() <= slack).all():

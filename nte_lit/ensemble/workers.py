@@ -35,15 +35,18 @@ def require_agreement(digest: str, problem: str = OTHER_EXPERTS) -> None:
 # %% ../../nbs/ensemble/10_workers.ipynb #0483ba9f
 def whole_batch(shard: Callable[[], tuple[Tensor, int]], n: int, sums: Sequence[Tensor]) -> tuple[Tensor, int, int]:
     "Run `shard`, which fills `sums`, and add those up. Gives the whole batch's mean loss, floor count and size."
-    totals, failure = sums[0].new_zeros(4, dtype=torch.float64), None
+    totals = sums[0].new_zeros(4, dtype=torch.float64)  # the loss, the floor count, the examples and the failures
+    failure = None
     try:
         loss, floored = shard() if n else (0.0, 0)
         totals += totals.new_tensor([float(loss) * n, floored, n, 0])
     except Exception as error:
-        totals[3], failure = 1, error
+        totals[3] = 1
+        failure = error
     dist.all_reduce(totals)
-    if totals[3] or not totals[2]:
-        raise failure or ValueError("another worker's step failed" if totals[3] else "every worker's batch is empty")
+    all_loss, all_floored, size, failures = totals
+    if failures or not size:
+        raise failure or ValueError("another worker's step failed" if failures else "every worker's batch is empty")
     for tensor in sums:
         dist.all_reduce(tensor if n else tensor.zero_())
-    return totals[0] / totals[2], int(totals[1]), int(totals[2])
+    return all_loss / size, int(all_floored), int(size)

@@ -31,17 +31,17 @@ def weight_noise(q: WeightBelief, source: torch.Generator) -> dict[str, Tensor]:
 
 # %% ../../nbs/tangent/12_draws.ipynb #e3567ed5
 def _add_noise(log_stds: dict[str, Tensor], source: torch.Generator, layer: Any, inputs: tuple, mean: Tensor) -> Tensor:
-    weight, bias = (
-        (2 * log_stds[name]).exp().to(mean.dtype) if name in log_stds else None for name in ("weight", "bias")
-    )
-    variance = with_weights(layer, inputs[0].square(), weight, bias).clamp(min=torch.finfo(mean.dtype).tiny)
+    variances = {part: (2 * log_std).exp().to(mean.dtype) for part, log_std in log_stds.items()}
+    variance = with_weights(layer, inputs[0].square(), variances["weight"], variances.get("bias"))
+    variance = variance.clamp(min=torch.finfo(mean.dtype).tiny)
     return mean + variance.sqrt() * _normal_like(mean, source).to(mean.dtype)
 
 
 @contextmanager
 def activation_noise(model: nn.Module, q: WeightBelief, source: torch.Generator) -> Iterator[set[str]]:
     "Draw the outputs of the plain linear layers and convolutions. Yields the names of the parameters that this covers."
-    owners, covered = Counter(id(p) for _, p in model.named_parameters(remove_duplicate=False)), set()
+    owners = Counter(id(p) for _, p in model.named_parameters(remove_duplicate=False))
+    covered = set()
     with ExitStack() as hooks:
         for prefix, layer in model.named_modules():
             names = {part: f"{prefix}.{part}".lstrip(".") for part, _ in layer.named_parameters(recurse=False)}

@@ -32,9 +32,12 @@ class Float64Copy:
     def model(self) -> nn.Module:
         require_float64(next(self.source.parameters()).device, "an exact result")
         twin = snapshot(snapshot(self.source).double(), self.values)
-        if self.frozen not in (None, frozen := digest([p for p in twin.parameters() if not p.requires_grad])):
+        frozen = digest([p for p in twin.parameters() if not p.requires_grad])
+        if self.frozen not in (None, frozen):
             raise RuntimeError("the model's frozen weights are not those that this state was saved with")
-        self.source, self.values, self.frozen = twin, None, frozen
+        self.source = twin
+        self.values = None
+        self.frozen = frozen
         return twin
 
     def use(self, function: Callable[[nn.Module], Any]) -> Any:
@@ -45,7 +48,8 @@ class Float64Copy:
         except torch.OutOfMemoryError:
             raise
         except RuntimeError as error:  # float32 either copes or raises the model's own error
-            found = function(narrow := snapshot(model).float())
+            narrow = snapshot(model).float()
+            found = function(narrow)
             warnings.warn(f"this model fails in float64 ({error}), so results hold only to float32", stacklevel=2)
             self.model = self.source = narrow
             return found

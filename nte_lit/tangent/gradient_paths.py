@@ -12,9 +12,25 @@ from torch import nn
 from ..core.batches import Inputs
 from ..core.tables import Table
 from ..likelihoods.likelihood import Likelihood, as_likelihood
+from .gradients import Gradients
 from .trace import Trace
 
-# %% ../../nbs/tangent/07_gradient_paths.ipynb #3b28a933
+# %% ../../nbs/tangent/07_gradient_paths.ipynb #004a66f6
+def _path(name: str, trace: Trace, gradients: Gradients) -> tuple[str, str]:
+    "A parameter's path, and why it takes that."
+    if name not in trace.parameters:
+        return "frozen", "it requires no gradient"
+    if name in gradients.outer:
+        return "outer", "a linear layer sees one row per example"
+    if name in gradients.layer:
+        uses = len(gradients.layer[name])
+        return "layer", f"it has {uses} uses, each with a rule" if uses > 1 else "its layer has a rule"
+    if name not in gradients.general:
+        return "unused", "this batch does not reach it"
+    reason = trace.recording.reasons[name]
+    return ("vmap", reason) if trace.no_vmap is None else ("loop", f"{reason}; {trace.no_vmap}")
+
+
 def gradient_paths(model: nn.Module, x: Inputs, likelihood: str | Likelihood = "categorical") -> Table:
     """The path that each parameter's per-example gradients take, and why.
 
@@ -36,20 +52,5 @@ def gradient_paths(model: nn.Module, x: Inputs, likelihood: str | Likelihood = "
     gradients = trace.gradients(torch.ones_like(trace.outputs))
     if gradients.general:
         gradients.dense(gradients.general[0], slice(0, min(2, trace.n)))  # finds out whether vmap copes
-    rows = {}
-    for name, p in model.named_parameters():
-        if not p.requires_grad:
-            path, why = "frozen", "it requires no gradient"
-        elif name in gradients.outer:
-            path, why = "outer", "a linear layer sees one row per example"
-        elif name in gradients.layer:
-            uses = len(gradients.layer[name])
-            path, why = "layer", f"it has {uses} uses, each with a rule" if uses > 1 else "its layer has a rule"
-        elif name not in gradients.general:
-            path, why = "unused", "this batch does not reach it"
-        elif trace.no_vmap is None:
-            path, why = "vmap", trace.recording.reasons[name]
-        else:
-            path, why = "loop", f"{trace.recording.reasons[name]}; {trace.no_vmap}"
-        rows[name] = {"path": path, "why": why}
+    rows = {name: dict(zip(("path", "why"), _path(name, trace, gradients))) for name, _ in model.named_parameters()}
     return Table(rows, "parameter")

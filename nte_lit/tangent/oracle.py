@@ -29,7 +29,8 @@ def flat(tensors: nn.Module | Mapping[str, Tensor]) -> Tensor:
 def loop_jacobian(model: nn.Module, x: Inputs, likelihood: Likelihood = CATEGORICAL) -> tuple[Tensor, Tensor]:
     "The outputs (n, C) and their Jacobian (n, C, parameters): autograd on one example at a time, in float64."
     model = snapshot(model).double().eval()
-    parameters, logits, rows = list(trainable(model).values()), [], []
+    parameters = list(trainable(model).values())
+    logits, rows = [], []
     for k in range(count(x)):
         f = outputs_of(model, to_model(take(x, [k]), model), per_token=likelihood.per_token)
         f = likelihood.read(f)[0].flatten()  # any positions come one after another
@@ -65,9 +66,8 @@ def loop_gauss_newton(model: nn.Module, x: Inputs) -> Tensor:
 # %% ../../nbs/tangent/00_oracle.ipynb #aac1a77d
 def assert_close(found: Any, expected: Any, tolerance: float = 1e-10) -> None:
     "Require ‖found − expected‖ ≤ tolerance·‖expected‖. Zero against zero proves nothing, so it fails too."
-    found, expected = (
-        torch.as_tensor(value, dtype=torch.float64, device="cpu").detach() for value in (found, expected)
-    )
+    found = torch.as_tensor(found, dtype=torch.float64, device="cpu").detach()
+    expected = torch.as_tensor(expected, dtype=torch.float64, device="cpu").detach()
     assert found.shape == expected.shape, f"shapes {tuple(found.shape)} and {tuple(expected.shape)}"
     error = (found - expected).norm() / expected.norm()
     assert error <= tolerance, f"relative error {error:.2e}, above {tolerance:.0e}"
@@ -78,7 +78,9 @@ class _Mixed(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.conv, self.bend, self.head = nn.Conv1d(2, 3, 2), nn.PReLU(), nn.Linear(6, 3)
+        self.conv = nn.Conv1d(2, 3, 2)
+        self.bend = nn.PReLU()
+        self.head = nn.Linear(6, 3)
 
     def forward(self, x: Tensor) -> Tensor:
         return self.head(self.bend(self.conv(x.view(-1, 2, 3))).flatten(1))
@@ -88,14 +90,17 @@ def toy(kind: str = "mlp", n: int = 8, seed: int = 0) -> tuple[nn.Module, Tensor
     "A float64 network, `mlp` or `mixed`, with `n` examples of 6 inputs and 3 classes, on the default device."
     with seeded(seed, torch.device("cpu")):
         model = nn.Sequential(nn.Linear(6, 7), nn.Tanh(), nn.Linear(7, 3)) if kind == "mlp" else _Mixed()
-        x, y = torch.randn(n, 6, dtype=torch.float64), torch.arange(n) % 3
+        x = torch.randn(n, 6, dtype=torch.float64)
+    y = torch.arange(n) % 3
     return model.to(default_device(), torch.float64), x.to(default_device()), y.to(default_device())
 
 # %% ../../nbs/tangent/00_oracle.ipynb #eb2ba58d
 class _Babbler(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.words, self.mix, self.head = nn.Embedding(7, 4), nn.Linear(4, 5), nn.Linear(5, 7)
+        self.words = nn.Embedding(7, 4)
+        self.mix = nn.Linear(4, 5)
+        self.head = nn.Linear(5, 7)
 
     def forward(self, input_ids: Tensor) -> Tensor:
         hidden = self.mix(self.words(input_ids)).tanh()
@@ -106,7 +111,8 @@ class _Babbler(nn.Module):
 def toy_language_model(n: int = 4, length: int = 6, seed: int = 0) -> tuple[nn.Module, Tensor]:
     "A float64 language model and `n` sequences, on the default device."
     with seeded(seed, torch.device("cpu")):
-        model, ids = _Babbler(), torch.randint(7, (n, length))
+        model = _Babbler()
+        ids = torch.randint(7, (n, length))
     return model.to(default_device(), torch.float64), ids.to(default_device())
 
 

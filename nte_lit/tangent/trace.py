@@ -8,8 +8,7 @@ __all__ = ['CUT_OFF', 'Recording', 'record', 'Trace']
 # %% ../../nbs/tangent/06_trace.ipynb #b7b6eb95
 import warnings
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any
@@ -18,12 +17,10 @@ from weakref import WeakKeyDictionary
 import torch
 from torch import Tensor, nn
 
-from ..core.batches import Inputs, count, map_tensors, require_finite, slices, take
+from ..core.batches import Inputs, count, map_tensors, require_finite
 from ..core.commits import within
 from nte_lit.core.models import (
     arguments,
-    batch_norms,
-    in_eval,
     outputs_of,
     precision_of,
     read_outputs,
@@ -34,7 +31,7 @@ from ..core.readings import settle
 from ..core.wrappers import serial
 from ..likelihoods.likelihood import CATEGORICAL, Likelihood, derivative
 from . import internals
-from .fallback import Objective, loop_gradients, vmap_gradients
+from .fallback import Objective, Rerun
 from .gradients import Gradients
 from nte_lit.tangent.independence import (
     Layout,
@@ -44,8 +41,62 @@ from nte_lit.tangent.independence import (
     proven_layouts,
     tested_layouts,
 )
-from .recorder import Recorder, Tap
+from .recorder import Recorder, Tap, outside_frozen_encoders
 from .rules import outer_product, row_sum
+
+# %% ../../nbs/tangent/06_trace.ipynb #f47b17d2
+@dataclass
+class Recording:
+    "A forward pass."
+
+    outputs: Tensor  # with their graph
+    taps: list[Tap]
+    reasons: dict[str, str]  # why each of these parameters needs the general path
+    outcomes: str | None  # what the model's code saw where it looked at values, as `Reads` has it
+    last_linear: Any = None
+    opaque: str | None = None  # a node whose backward pass reaches parameters that the graph does not show
+    cut_off: Sequence[str] = ()  # parameters that were used, and that no backward pass can reach
+
+    def proven_layouts(self) -> list[Layout | None]:
+        "Where the examples lie in each tap, as far as the graph shows."
+        found = proven_layouts(self.outputs, [tap.edge for tap in self.taps])
+        return [layout if layout and layout[0] < len(tap.leading) else None for tap, layout in zip(self.taps, found)]
+
+
+def _opaque(nodes: set[Any], hidden: set[str], parameters: Mapping[str, Tensor]) -> str | None:
+    "The name of a custom function in the graph, if one may use a parameter that it was not given."
+    custom = [node for node in nodes if isinstance(node, torch.autograd.function.BackwardCFunction)]
+    given = {id(getattr(child, "variable", None)) for node in custom for child, _ in node.next_functions}
+    names = sorted(map(internals.operation_of, custom), key=lambda name: "Checkpoint" not in name)
+    hides = names and ("Checkpoint" in names[0] or any(id(parameters[name]) not in given for name in hidden))
+    return names[0] if hides else None
+
+# %% ../../nbs/tangent/06_trace.ipynb #5ce37338
+def record(model: nn.Module, parameters: Mapping[str, Tensor], x: Inputs, per_token: bool = False) -> Recording:
+    "Call the model, and tap the operations that have rules."
+    recorder = Recorder(parameters)
+    no_hooks = torch.autograd.graph.disable_saved_tensors_hooks("the model recomputes activations in its backward pass")
+    args, kwargs = arguments(model, map_tensors(Tensor.clone, x))
+    _, inside = serial(model)
+    try:
+        watching = [no_hooks, recorder, outside_frozen_encoders(recorder, model)]
+        outputs = read_outputs(model, x, within(watching, lambda: inside(*args, **kwargs)), per_token)
+        no_rule = "it is used in an operation that has no rule"
+    except (IndexError, RuntimeError) as error:  # a plain call either copes or raises the model's own error
+        outputs = outputs_of(model, x, per_token=per_token)
+        no_rule = str(error).partition("\n")[0]
+    nodes, leaves = inspect_graph(outputs)
+    if opaque := _opaque(nodes, recorder.hidden, parameters):
+        why = f"{opaque} hides parameters from the graph, as reentrant checkpointing does"
+        return Recording(outputs, [], dict.fromkeys(parameters, why), recorder.reads.outcomes, opaque=opaque)
+    taps = [tap for tap in recorder.taps if tap.edge.node in nodes and all(tap.leading)]
+    reasons = {name: no_rule for name, p in parameters.items() if id(p) in leaves}
+    cut_off = sorted(recorder.hidden - reasons.keys())
+    for tap in taps:
+        for name, use, writes in tap.uses:
+            if internals.writes_to(use.input) != writes:
+                reasons[name] = f"the input of {tap.operation} is overwritten in place"
+    return Recording(outputs, taps, reasons, recorder.reads.outcomes, recorder.last_linear, cut_off=cut_off)
 
 # %% ../../nbs/tangent/06_trace.ipynb #795e248e
 @dataclass
@@ -69,73 +120,71 @@ class _Known:
             warnings.warn(message, stacklevel=2)
 
 
+_KNOWN: WeakKeyDictionary[nn.Module, _Known] = WeakKeyDictionary()
 CUT_OFF = (
     "{} gets no gradient: it is used under reentrant checkpointing, or in another custom autograd function, whose "
     "inputs need none. Checkpoint with use_reentrant=False, or call enable_input_require_grads()"
 )
-_KNOWN: WeakKeyDictionary[nn.Module, _Known] = WeakKeyDictionary()
 
-
-def _held_in_eval(model: nn.Module, training: bool) -> list[nn.Module]:
-    "The layers to run in eval mode: BatchNorm always, and all the others unless `training`."
-    layers = batch_norms(model)
-    for layer in (m for m in layers if isinstance(m, internals.BatchNorm)):
-        if layer.running_mean is None:
-            raise ValueError("a BatchNorm without running statistics has no per-example gradient; use GroupNorm")
-    return layers if training else list(model.modules())
-
-# %% ../../nbs/tangent/06_trace.ipynb #f47b17d2
+# %% ../../nbs/tangent/06_trace.ipynb #cfa8a591
 @dataclass
-class Recording:
-    "A forward pass."
+class _Checks:
+    "The checks on one recorded pass. They add to its reasons for the general path."
 
-    outputs: Tensor  # with their graph
-    taps: list[Tap]
-    reasons: dict[str, str]  # why each of these parameters needs the general path
-    outcomes: str | None  # what the model's code saw where it looked at values, as `Reads` has it
-    last_linear: Any = None
-    opaque: str | None = None  # a node whose backward pass reaches parameters that the graph does not show
-    cut_off: Sequence[str] = ()  # parameters that were used, and that no backward pass can reach
+    n: int
+    recording: Recording
+    rerun: Rerun
+    known: _Known
+    outputs: Tensor  # if the model mixes examples, those of each one alone
 
+    def after_forward(self) -> None:
+        if self.recording.opaque:
+            self.rerun.no_vmap = "vmap cannot follow that"
+        if self.recording.cut_off:
+            self.known.say_once(CUT_OFF.format(self.recording.cut_off[0]))
+        outcomes = self.recording.outcomes
+        if self.known.due(outcomes):
+            self._independence(range(min(self.n, 3) if outcomes == "" else self.n))
+        if self.n > 1 and len(self.known.batches) < 10_000:
+            self.known.batches[hash(outcomes)] += 1
 
-def _opaque(nodes: set[Any], hidden: set[str], parameters: Mapping[str, Tensor]) -> str | None:
-    "The name of a custom function in the graph, if one may use a parameter that it was not given."
-    custom = [node for node in nodes if isinstance(node, torch.autograd.function.BackwardCFunction)]
-    given = {id(getattr(child, "variable", None)) for node in custom for child, _ in node.next_functions}
-    names = sorted(map(internals.operation_of, custom), key=lambda name: "Checkpoint" not in name)
-    hides = names and ("Checkpoint" in names[0] or any(id(parameters[name]) not in given for name in hidden))
-    return names[0] if hides else None
+    def layouts(self, backward: Callable, cotangent: Tensor, deltas: list[Tensor] | None = None) -> list[Layout | None]:
+        "Each tap's layout. `backward` gives the δs of a cotangent, and `deltas` are this one's, if they are known."
+        taps = self.recording.taps
+        if self.n == 1:
+            return [(0, 1)] * len(taps)
+        layouts = self.recording.proven_layouts()
+        if None not in layouts:
+            return layouts
+        layouts = tested_layouts(backward, cotangent, deltas or backward(cotangent), [tap.leading for tap in taps])
+        lost = [tap for tap, layout in zip(taps, layouts) if layout is None]
+        for tap in lost:
+            for name, _, _ in tap.uses:
+                self.recording.reasons[name] = f"the rows of {tap.operation} are not the examples"
+        if any(tap.leading[:1] == (self.n,) for tap in lost):
+            self._independence(range(self.n))
+        return layouts
 
-
-def _shy(model: nn.Module) -> list[nn.Module]:
-    "Frozen encoders. They need no taps, and compute something else at padded positions when they are watched."
-    encoders = (m for m in model.modules() if isinstance(m, nn.TransformerEncoder))
-    return [m for m in encoders if not any(p.requires_grad for p in m.parameters())]
-
-# %% ../../nbs/tangent/06_trace.ipynb #5ce37338
-def record(model: nn.Module, parameters: Mapping[str, Tensor], x: Inputs, per_token: bool = False) -> Recording:
-    "Call the model, and tap the operations that have rules."
-    recorder, no_rule = Recorder(parameters), "it is used in an operation that has no rule"
-    no_hooks = torch.autograd.graph.disable_saved_tensors_hooks("the model recomputes activations in its backward pass")
-    (args, kwargs), inside = arguments(model, map_tensors(Tensor.clone, x)), serial(model)[1]
-    try:
-        returned = within([no_hooks, recorder, recorder.away_from(_shy(model))], lambda: inside(*args, **kwargs))
-        outputs = read_outputs(model, x, returned, per_token)
-    except (IndexError, RuntimeError) as error:  # a plain call either copes or raises the model's own error
-        outputs, no_rule = outputs_of(model, x, per_token=per_token), str(error).partition("\n")[0]
-    (nodes, leaves), outcomes = inspect_graph(outputs), recorder.reads.outcomes
-    if opaque := _opaque(nodes, recorder.hidden, parameters):
-        why = f"{opaque} hides parameters from the graph, as reentrant checkpointing does"
-        return Recording(outputs, [], dict.fromkeys(parameters, why), outcomes, opaque=opaque)
-    taps = [tap for tap in recorder.taps if tap.edge.node in nodes and all(tap.leading)]
-    reasons = {name: no_rule for name, p in parameters.items() if id(p) in leaves}
-    cut_off = sorted(recorder.hidden - reasons.keys())
-    for tap in taps:
-        overwritten = (name for name, use, writes in tap.uses if internals.writes_to(use.input) != writes)
-        reasons |= dict.fromkeys(overwritten, f"the input of {tap.operation} is overwritten in place")
-    return Recording(outputs, taps, reasons, outcomes, recorder.last_linear, cut_off=cut_off)
+    def _independence(self, examples: Sequence[int]) -> None:
+        "Send everything to the loop if the outputs of one of these examples depend on its neighbours."
+        settle()  # a faulty batch must not count against the model
+        rerun = self.rerun
+        with rerun.conditions(), torch.no_grad():
+            if not self.known.mixes_examples:
+                self.known.mixes_examples = depends_on_batch(rerun.model, rerun.x, examples, rerun.likelihood.per_token)
+            if self.known.mixes_examples:
+                rerun.no_vmap = "an example's logits depend on the rest of the batch, or are random in eval mode"
+                self.known.say_once(f"{rerun.no_vmap}; gradients are taken one example at a time, which is slow")
+                self.recording.reasons = dict.fromkeys(trainable(rerun.model), "no rule applies")
+                self.recording.taps = []
+                self.outputs = rerun.outputs_alone()
 
 # %% ../../nbs/tangent/06_trace.ipynb #123ee1dd
+def _deltas(tensor: Tensor, cotangent: Tensor, taps: list[Tap]) -> list[Tensor]:
+    edges: Any = [tap.edge for tap in taps]
+    return list(torch.autograd.grad(tensor, edges, cotangent, retain_graph=True)) if edges else []
+
+
 def _fill(found: Gradients, taps: list[Tap], layouts: list, deltas: list[Tensor]) -> Gradients:
     "Give each parameter that has a rule its cheapest form."
     terms = defaultdict(list)
@@ -151,54 +200,61 @@ def _fill(found: Gradients, taps: list[Tap], layouts: list, deltas: list[Tensor]
         else:
             a = delta.new_ones(found.n, 1) if a is None else a[:, 0]
             found.outer[name] = delta[:, 0].to(found.dtype), a.to(found.dtype)
-    for tap in taps:
-        if len(names := [name for name, _, _ in tap.uses if name in found.outer]) == 2:
-            found.bias_of[names[0]] = names[1]
     return found
+
+# %% ../../nbs/tangent/06_trace.ipynb #aa270cb2
+def _require_traceable(x: Inputs, n: int) -> None:
+    if not n:
+        raise ValueError("x is empty: it holds no examples")
+    if torch.is_inference_mode_enabled():
+        raise RuntimeError("per-example gradients need autograd: use torch.no_grad(), not torch.inference_mode()")
+    require_finite(x)
 
 
 def _dot(f: Tensor, cotangent: Tensor) -> Tensor:
     return torch.where(cotangent == 0, 0, f * cotangent)  # a masked logit may be -inf
 
-# %% ../../nbs/tangent/06_trace.ipynb #19fadf41
+# %% ../../nbs/tangent/06_trace.ipynb #8bc929ad
 class Trace:
     "One recorded forward pass, from which any number of per-example gradients can be read."
-
-    no_vmap: str | None  # why the general path is a loop
 
     def __init__(
         self, model: nn.Module, x: Inputs, likelihood: Likelihood = CATEGORICAL, training: bool = False
     ) -> None:
         "With `training`, dropout stays as the user set it; otherwise the whole model runs in eval mode."
-        self.model, self.parameters, self.x, self.likelihood = model, trainable(model), to_model(x, model), likelihood
-        self.n, self.dtype = count(self.x), precision_of(self.parameters.values())
-        if not self.n:
-            raise ValueError("x is empty: it holds no examples")
-        if torch.is_inference_mode_enabled():
-            raise RuntimeError("per-example gradients need autograd: use torch.no_grad(), not torch.inference_mode()")
-        require_finite(self.x)
+        self.model = model
+        self.likelihood = likelihood
+        self.parameters = trainable(model)
+        self.dtype = precision_of(self.parameters.values())
         self.device = next(iter(self.parameters.values())).device
-        self._known = _KNOWN.setdefault(model, _Known())
-        self._held = _held_in_eval(model, training)
-        self._autocast = torch.get_autocast_dtype(self.device.type), torch.is_autocast_enabled(self.device.type)
-        with self._running():
+        self.x = to_model(x, model)
+        self.n = count(self.x)
+        _require_traceable(self.x, self.n)
+        self._rerun = Rerun(model, self.x, likelihood, self.device.type, training)
+        with self._rerun.conditions():
             self.recording = record(model, self.parameters, self.x, likelihood.per_token)
             self._outputs = likelihood.read(self.recording.outputs)
-        self.outputs, self.no_vmap = self._outputs.detach(), self.recording.opaque and "vmap cannot follow that"
-        for name in self.recording.cut_off[:1]:
-            self._known.say_once(CUT_OFF.format(name))
-        if self._known.due(outcomes := self.recording.outcomes):
-            self._check_independence(range(min(self.n, 3) if outcomes == "" else self.n))
-        if self.n > 1 and len(self._known.batches) < 10_000:
-            self._known.batches[hash(outcomes)] += 1
+        known = _KNOWN.get(model) or _KNOWN.setdefault(model, _Known())
+        self._checks = _Checks(self.n, self.recording, self._rerun, known, self._outputs.detach())
+        self._checks.after_forward()
+
+    @property
+    def outputs(self) -> Tensor:
+        return self._checks.outputs
+
+    @property
+    def no_vmap(self) -> str | None:
+        return self._rerun.no_vmap
 
     def loss_gradients(self, y: Tensor) -> tuple[Tensor, Gradients]:
         "The mean loss, and each example's gradient of its own."
         if len(y) != self.n:
             raise ValueError(f"there are {self.n} inputs and {len(y)} labels")
-        y, losses = self.likelihood.targets(y, self.outputs), self.likelihood.losses
-        deltas = self.deltas(cotangent := derivative(losses, self.outputs, y))
-        gradients = self._gradients(deltas, self._place_taps(cotangent, deltas), y, losses)
+        y = self.likelihood.targets(y, self.outputs)
+        losses = self.likelihood.losses
+        cotangent = derivative(losses, self.outputs, y)
+        deltas = self.deltas(cotangent)
+        gradients = self._gradients(deltas, self._checks.layouts(self.deltas, cotangent, deltas), y, losses)
         return losses(self.outputs, y).sum() / self.n, gradients
 
     def gradients(self, cotangent: Tensor) -> Gradients:
@@ -207,78 +263,22 @@ class Trace:
 
     def gradients_below(self, tensor: Tensor, cotangent: Tensor, skipped: Any) -> Gradients:
         "Each example's gradient of cotangent[k] · tensor[k], for a tensor that all taps but that at node `skipped` precede."
-        below = [(tap, at) for tap, at in zip(self.recording.taps, self.layouts) if tap.edge.node is not skipped]
-        edges: Any = [tap.edge for tap, _ in below]
-        deltas = torch.autograd.grad(tensor, edges, cotangent.to(tensor), retain_graph=True) if edges else []
-        found = Gradients(self.n, self.parameters, self.dtype)
-        return _fill(found, [tap for tap, _ in below], [layout for _, layout in below], list(deltas))
-
-    @contextmanager
-    def _running(self) -> Iterator[None]:
-        "The conditions of the recorded pass, for any later call of the model."
-        autocast = torch.autocast(self.device.type, *self._autocast, cache_enabled=False)
-        torch.clear_autocast_cache()
-        with in_eval(self._held), torch.enable_grad(), autocast, internals.eagerly():
-            yield
+        layouts = [at for tap, at in zip(self.recording.taps, self.layouts) if tap.edge.node is not skipped]
+        taps = [tap for tap in self.recording.taps if tap.edge.node is not skipped]
+        deltas = _deltas(tensor, cotangent.to(tensor), taps)
+        return _fill(Gradients(self.n, self.parameters, self.dtype), taps, layouts, deltas)
 
     def deltas(self, cotangent: Tensor) -> list[Tensor]:
         "The gradient of cotangent · outputs at each tap."
-        edges: Any = [tap.edge for tap in self.recording.taps]
-        return list(torch.autograd.grad(self._outputs, edges, cotangent, retain_graph=True)) if edges else []
+        return _deltas(self._outputs, cotangent, self.recording.taps)
 
     @cached_property
     def layouts(self) -> list[Layout | None]:
         "Where the examples lie in each tap, for every cotangent."
         generic = torch.randn(self.outputs.shape, generator=torch.Generator().manual_seed(0), device="cpu")
-        return self._place_taps(generic.to(self.outputs))
-
-    def proven_layouts(self) -> list[Layout | None]:
-        "Those that the graph shows."
-        taps = self.recording.taps
-        found = proven_layouts(self.recording.outputs, [tap.edge for tap in taps])
-        return [layout if layout and layout[0] < len(tap.leading) else None for tap, layout in zip(taps, found)]
-
-    def _place_taps(self, cotangent: Tensor, deltas: list[Tensor] | None = None) -> list[Layout | None]:
-        "Each tap's layout. The parameters of a tap that has none are sent to the general path."
-        leading = [tap.leading for tap in self.recording.taps]
-        if self.n == 1:
-            return [(0, 1)] * len(leading)
-        if None not in (layouts := self.proven_layouts()):
-            return layouts
-        layouts = tested_layouts(self.deltas, cotangent, deltas or self.deltas(cotangent), leading)
-        lost = [tap for tap, layout in zip(self.recording.taps, layouts) if layout is None]
-        for tap in lost:
-            self.recording.reasons |= {n: f"the rows of {tap.operation} are not the examples" for n, _, _ in tap.uses}
-        if any(tap.leading[:1] == (self.n,) for tap in lost):
-            self._check_independence(range(self.n))
-        return layouts
-
-    def _check_independence(self, examples: Sequence[int]) -> None:
-        "Send everything to the loop if an example's outputs depend on its neighbours."
-        settle()  # a faulty batch must not count against the model
-        with self._running(), torch.no_grad():
-            per_token = self.likelihood.per_token
-            self._known.mixes_examples = self._known.mixes_examples or depends_on_batch(
-                self.model, self.x, examples, per_token
-            )
-            if self._known.mixes_examples:
-                self.no_vmap = "an example's logits depend on the rest of the batch, or are random in eval mode"
-                self._known.say_once(f"{self.no_vmap}; gradients are taken one example at a time, which is slow")
-                self.recording.reasons, self.recording.taps = dict.fromkeys(self.parameters, "no rule applies"), []
-                alone = [outputs_of(self.model, take(self.x, rows), per_token=per_token) for rows in slices(self.n, 1)]
-                self.outputs = self.likelihood.read(torch.cat(alone))
+        return self._checks.layouts(self.deltas, generic.to(self.outputs))
 
     def _gradients(self, deltas: list[Tensor], layouts: list, targets: Tensor, terms: Objective) -> Gradients:
         found = Gradients(self.n, self.parameters, self.dtype, general=list(self.recording.reasons))
-        found.compute_general = partial(self._general, found.general, targets, terms)
+        found.compute_general = partial(self._rerun.gradients, found.general, targets, terms, self.recording.opaque)
         return _fill(found, self.recording.taps, layouts, deltas)
-
-    def _general(self, names: list[str], targets: Tensor, terms: Objective, rows: slice) -> dict[str, Tensor]:
-        job = self.model, names, take(self.x, rows), targets[rows], lambda f, y: terms(self.likelihood.read(f), y).sum()
-        with self._running():
-            if self.no_vmap is None:
-                try:
-                    return vmap_gradients(*job, self.likelihood.per_token)
-                except Exception as error:  # the loop either copes or raises the model's own error
-                    self.no_vmap = f"vmap refused: {str(error).partition(chr(10))[0][:100]}"
-            return loop_gradients(*job, self.likelihood.per_token, opaque=bool(self.recording.opaque))
