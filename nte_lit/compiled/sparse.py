@@ -36,8 +36,9 @@ def _list_examples(row: Any, input_sizes: Any, eta: float, listed: Any, sizes: A
         n_listed += not sizes[n_listed] < NEGLIGIBLE  # without a branch, which would be guessed wrong half the time
     for e in range(n_listed):
         if e and not reach + sizes[e] <= REACH:
-            ends[n_runs] = e
+            run = n_runs
             n_runs += 1
+            ends[run] = e
             reach = 0.0
         reach += sizes[e]
     ends[n_runs] = n_listed

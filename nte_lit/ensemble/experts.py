@@ -18,11 +18,12 @@ from ..core.checks import positive, require_memory
 from ..core.devices import wide_sum
 from ..core.models import evaluate, layer_of, precision_of, trainable, unflatten
 from ..core.snapshots import earlier_weights, snapshot
-from ..curvature.diagonal import traces
-from ..likelihoods.likelihood import Bernoulli, Categorical, Likelihood, as_likelihood
+from ..likelihoods.base import Likelihood, linearised
+from ..likelihoods.names import as_likelihood
 from ..tangent.gradients import Gradients, dense_blocks, full_precision, total
 from ..tangent.gram import self_products
 from ..tangent.head import changes_along, head_of, split_jacobian
+from ..tangent.jacobians import traces
 from ..tangent.linearize import tangent_outputs
 from ..tangent.trace import Trace
 
@@ -106,6 +107,7 @@ class _Experts:
     def at(
         cls, model: nn.Module, seed_point: Mapping[str, Tensor], delta: Tensor, likelihood: Likelihood, epsilon: float
     ) -> "_Experts":
+        likelihood = as_likelihood(likelihood)  # which refuses tokens
         flat = delta * epsilon
         z = float(wide_sum(flat.abs()))
         if not 0 < z < math.inf:
@@ -206,7 +208,7 @@ class TangentEnsemble:
         require_finite(x)
         likelihood = self._experts.likelihood.restricted(classes)
         f, change = tangent_outputs(self._experts.network, self._experts.delta, x)
-        return likelihood.linearised(likelihood.read(f), likelihood.read(change))
+        return linearised(likelihood, likelihood.read(f), likelihood.read(change))
 
     def variance(self, x: Inputs, classes: Classes = None) -> Tensor:
         "The weighted variance of each output's prediction over all experts, for inputs `x` with `classes` active."
@@ -214,7 +216,7 @@ class TangentEnsemble:
 
     def lipschitz(self, x: Inputs, classes: Classes = None) -> float:
         "L: the largest |∂_i log p⁰| over the inputs `x`, the active outputs `classes` and all parameters."
-        if not isinstance(self._experts.likelihood, (Categorical, Bernoulli)):
+        if not self._experts.likelihood.predicts_probabilities:
             raise ValueError(
                 f"L keeps probabilities positive, and {self._experts.likelihood.name} experts predict none"
             )

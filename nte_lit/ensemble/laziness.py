@@ -21,11 +21,12 @@ from ..core.devices import require_float64
 from ..core.models import evaluate, layer_of, precision_of, trainable
 from ..core.snapshots import earlier_weights, snapshot
 from ..core.tables import Table
-from ..curvature.diagonal import pass_size
-from ..likelihoods.likelihood import Likelihood, as_likelihood
+from ..likelihoods.base import Likelihood, loss_direction
+from ..likelihoods.names import as_likelihood
 from ..tangent.gradients import Gradients, dense_blocks, full_precision, inner
 from ..tangent.gram import Gram, shares, side_of
 from ..tangent.head import changes_along, head_of, heads_of, split_jacobian
+from ..tangent.jacobians import pass_size
 from ..tangent.trace import Trace
 
 # %% ../../nbs/ensemble/05_laziness.ipynb #7f8d1c63
@@ -114,7 +115,7 @@ def _pass(now: Trace, then: Trace, y: Tensor, delta: dict[str, Tensor]) -> dict[
     likelihood = now.likelihood
     # Directions and not gradients, so that a confident example's cosine is not lost to underflow.
     y = likelihood.targets(y, now.outputs.double())
-    g, h = (t.gradients(likelihood.loss_direction(t.outputs.double(), y).to(t.outputs)) for t in (now, then))
+    g, h = (t.gradients(loss_direction(likelihood, t.outputs.double(), y).to(t.outputs)) for t in (now, then))
     columns = [_drift(now, then), inner(g, h), inner(g, g), inner(h, h)]
     changes = changes_along(then, "output", delta, head_of(then))
     zero = now.outputs.new_zeros(now.n, dtype=torch.float64)

@@ -17,7 +17,7 @@ from torch.nn.attention import SDPBackend, sdpa_kernel
 from ..core.batches import Inputs, count, map_tensors, slices, take, tensors_in, with_tensors
 from ..core.models import arguments, batch_norms, in_eval, outputs_of, read_outputs, trainable
 from ..core.wrappers import serial
-from ..likelihoods.likelihood import Likelihood
+from ..likelihoods.base import Likelihood
 from . import internals
 
 # %% ../../nbs/tangent/05_fallback.ipynb #1ff73f4c

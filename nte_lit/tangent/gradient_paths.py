@@ -11,7 +11,8 @@ from torch import nn
 
 from ..core.batches import Inputs
 from ..core.tables import Table
-from ..likelihoods.likelihood import Likelihood, as_likelihood
+from ..likelihoods.base import Likelihood
+from ..likelihoods.names import as_likelihood
 from .gradients import Gradients
 from .trace import Trace
 

@@ -17,7 +17,9 @@ from ..core.batches import Inputs, count, take
 from ..core.models import default_device, outputs_of, to_model, trainable
 from ..core.seeds import seeded
 from ..core.snapshots import snapshot
-from ..likelihoods.likelihood import CATEGORICAL, Likelihood, Tokens
+from ..likelihoods.base import Likelihood
+from ..likelihoods.categorical import CATEGORICAL
+from ..likelihoods.tokens import Tokens
 
 # %% ../../nbs/tangent/00_oracle.ipynb #861e5bf5
 def flat(tensors: nn.Module | Mapping[str, Tensor]) -> Tensor:

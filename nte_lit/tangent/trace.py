@@ -29,7 +29,8 @@ from nte_lit.core.models import (
 )
 from ..core.readings import settle
 from ..core.wrappers import serial
-from ..likelihoods.likelihood import CATEGORICAL, Likelihood, derivative
+from ..likelihoods.base import Likelihood, derivative
+from ..likelihoods.categorical import CATEGORICAL
 from . import internals
 from .fallback import Objective, Rerun
 from .gradients import Gradients
@@ -79,7 +80,7 @@ def record(model: nn.Module, parameters: Mapping[str, Tensor], x: Inputs, per_to
     args, kwargs = arguments(model, map_tensors(Tensor.clone, x))
     _, inside = serial(model)
     try:
-        watching = [no_hooks, recorder, outside_frozen_encoders(recorder, model)]
+        watching: list = [no_hooks, recorder, outside_frozen_encoders(recorder, model)]
         outputs = read_outputs(model, x, within(watching, lambda: inside(*args, **kwargs)), per_token)
         no_rule = "it is used in an operation that has no rule"
     except (IndexError, RuntimeError) as error:  # a plain call either copes or raises the model's own error
