@@ -221,7 +221,7 @@ class TwoSignedNTE(Learner):
     _fixed: FixedExperts
     _watch: WeightWatch
     _delta: dict[str, Tensor]  # the solved weights, until the evidence changes
-    _machinery = "distributed saturated _fixed _watch _delta _weigher"
+    not_saved = ("distributed", "saturated", "_fixed", "_watch", "_delta", "_weigher")
 
     def __post_init__(self) -> None:
         self.distributed = workers.resolve(self.config.distributed)

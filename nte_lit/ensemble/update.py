@@ -232,7 +232,7 @@ class NTE(Learner):
     _next_eta = AUTHORS_ETA  # what the default rate tries first
     _keeper: Keeper
     _weigher: Weigher
-    _machinery = "distributed saturated rate_scale _next_eta _keeper _weigher"
+    not_saved = ("distributed", "saturated", "rate_scale", "_next_eta", "_keeper", "_weigher")
 
     @reads_first
     def _step(self, x: Inputs, y: Tensor, classes: list[int] | None) -> Tensor:

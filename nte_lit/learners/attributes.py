@@ -129,7 +129,7 @@ def pack(attributes: Mapping[str, Any], model: nn.Module, strict: bool = False) 
         elif strict and not _is_stateless(value):
             raise TypeError(
                 f"the learner's {name} cannot be saved. Keep it as tensors, numbers, lists and dicts, "
-                "or give it state_dict and load_state_dict"
+                "give it state_dict and load_state_dict, or name it in the class's not_saved"
             )
     return found
 

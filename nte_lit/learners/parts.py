@@ -43,7 +43,17 @@ class Parts:
     _statistics: Statistics  # as they were at the last boundary
     _arguments: dict[str, Any] = {}  # of a constructor that the user wrote
     _defaults: dict[str, Any] = {}  # what the arguments that were left out came to
-    _machinery = "model steps binding announcement likelihood _statistics _arguments _defaults"  # no user's state
+    # The attributes that are no state. A subclass names only those that it adds.
+    not_saved: tuple[str, ...] = (
+        "model",
+        "steps",
+        "binding",
+        "announcement",
+        "likelihood",
+        "_statistics",
+        "_arguments",
+        "_defaults",
+    )
 
 # %% ../../nbs/learners/05aa_parts.ipynb #26853ae0
 def declared(learner: Parts, name: str, kind: type) -> Any:

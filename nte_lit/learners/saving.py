@@ -30,8 +30,8 @@ from ..likelihoods.categorical import CATEGORICAL
 from ..likelihoods.names import LIKELIHOODS
 
 # %% ../../nbs/learners/05b_saving.ipynb #132b21de
-def _machinery(learner: Parts) -> set[str]:
-    names = {name for kind in type(learner).__mro__ for name in vars(kind).get("_machinery", "").split()}
+def _not_saved(learner: Parts) -> set[str]:
+    names = {name for kind in type(learner).__mro__ for name in vars(kind).get("not_saved", ())}
     return names | {name for name, kind in [("config", Settings), ("state", State)] if declared(learner, name, kind)}
 
 
@@ -43,8 +43,8 @@ def _in_config(learner: Parts) -> list[str]:
 def _in_attributes(learner: Parts) -> list[str]:
     "The settings that are plain attributes."
     common = ["clip_norm", "batch_norm"] if declared(learner, "_stepper", Stepper) else ["batch_norm"]
-    machinery = _machinery(learner)
-    return common + [name for name in learner._arguments if name in vars(learner) and name not in machinery]
+    not_saved = _not_saved(learner)
+    return common + [name for name in learner._arguments if name in vars(learner) and name not in not_saved]
 
 
 def settings_of(learner: Parts) -> dict[str, Any]:
@@ -58,7 +58,7 @@ def settings_of(learner: Parts) -> dict[str, Any]:
 
 # %% ../../nbs/learners/05b_saving.ipynb #0913938d
 def _own_attributes(learner: Parts, strict: bool = False) -> dict[str, Any]:
-    known = {*_machinery(learner), *_in_attributes(learner)}
+    known = {*_not_saved(learner), *_in_attributes(learner)}
     return pack({name: value for name, value in vars(learner).items() if name not in known}, learner.model, strict)
 
 

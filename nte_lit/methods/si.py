@@ -108,7 +108,7 @@ class SI(Descent):
     config = SISettings()
     state = Paths()
     argument_order = "strength damping optimizer likelihood * batch_norm"
-    _machinery = "_seen"
+    not_saved = ("_seen",)
 
     def __post_init__(self) -> None:
         self._seen = _Seen()

@@ -1,4 +1,4 @@
-"""A user's program, written against release 0.1 (commit 66a030a).
+"""A user's program, as it ran on release 0.1 (commit 66a030a).
 
 That release wrote the checkpoints beside it, each in the middle of the second task, and in `pinned.json` where they led.
 They are never regenerated.
@@ -16,10 +16,9 @@ HERE = Path(__file__).parent
 
 
 class Signs(nl.Learner):
-    """A method of the user's own, with a setting and a state."""
+    """A method of the user's own, whose state that release saved as a list of attributes."""
 
-    _setting_names = ("lr",)
-    _state_names = ("velocity",)
+    not_saved = ("scratch",)
 
     def __init__(self, model, lr=0.01):
         super().__init__(model)
@@ -27,8 +26,9 @@ class Signs(nl.Learner):
 
     def _step(self, x, y, classes):
         loss = nn.functional.cross_entropy(self.model(x), y)
-        for (name, p), g in zip(self._parameters.items(), torch.autograd.grad(loss, [*self._parameters.values()])):
-            self.velocity[name] = self.velocity.get(name, 0) / 2 + g.to(self._device, self._precision)
+        parameters = {name: p for name, p in self.model.named_parameters() if p.requires_grad}
+        for (name, p), g in zip(parameters.items(), torch.autograd.grad(loss, [*parameters.values()])):
+            self.velocity[name] = self.velocity.get(name, 0) / 2 + g
             p.detach().sub_(self.lr * self.velocity[name].tanh())
         return loss
 
