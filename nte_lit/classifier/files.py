@@ -24,11 +24,11 @@ from ..backbones.pretrained import as_backbone, files_of
 from ..backbones.windows import POOLINGS, TextBackbone, TextNetwork
 from .labels import Label, Ledger, as_labels, ordered
 from .learned import Learned, Recipe
-from .old import current_classifier
 from .scores import PRIORS
 from .sums import RidgeSums
 from ..core import storage
 from ..core.checks import one_of, readable
+from ..core.migrations import current_classifier
 
 # %% ../../nbs/classifier/07_files.ipynb #d3c8f021
 @dataclass(frozen=True)

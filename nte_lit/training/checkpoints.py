@@ -20,12 +20,12 @@ from torch import Tensor, nn
 
 from ..core import storage
 from ..core.checks import readable
+from ..core.migrations import current_checkpoint, inherited_settings
 from ..core.seeds import seeded
 from ..core.storage import digest
 from ..data.tasks import Task
 from ..inputs.examples import Examples, Sampled, View
 from ..learners.stated import unstated
-from .old import complete_checkpoint, inherited_settings
 from .results import require_same
 from nte_lit.training.stages import (
     Loop,
@@ -186,7 +186,7 @@ class Folder:
             return
         loop = self.loop
         with readable(self.file):
-            stored = complete_checkpoint(storage.restore(self.file, "checkpoint"))
+            stored = current_checkpoint(storage.restore(self.file, "checkpoint"))
             self.inherited = inherited_settings(stored, unstated(loop.learner) & loop.learner_settings.keys())
         saved = cast(_Checkpoint, stored)
         self.identity["learner"] |= self.inherited
