@@ -26,7 +26,8 @@ _NAMES_IN = {
     "fromp.regulariser": "FROMP",
     "learners.descent": "Descent",
     "learners.learner": "Learner",
-    "likelihoods.likelihood": "Gaussian Likelihood",
+    "likelihoods.base": "Likelihood",
+    "likelihoods.independent": "Gaussian",
     "memory.choosing": "memorable_points",
     "methods.ewc": "EWC",
     "methods.si": "SI",
@@ -60,7 +61,8 @@ if TYPE_CHECKING:  # the same, for editors and type checkers; a test holds the t
     from nte_lit.fromp.regulariser import FROMP
     from nte_lit.learners.descent import Descent
     from nte_lit.learners.learner import Learner
-    from nte_lit.likelihoods.likelihood import Gaussian, Likelihood
+    from nte_lit.likelihoods.base import Likelihood
+    from nte_lit.likelihoods.independent import Gaussian
     from nte_lit.memory.choosing import memorable_points
     from nte_lit.methods.ewc import EWC
     from nte_lit.methods.kfr import KFR

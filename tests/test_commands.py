@@ -26,10 +26,42 @@ def imported_by(program, folder=None):
     return done, set(done.stdout.splitlines()[-1].split())
 
 
+def command(line):
+    return f"from nte_lit.cli.main import main; sys.exit(main({line.split()}))"
+
+
 def test_importing_the_package_loads_nothing_else():
     done, modules = imported_by("import nte_lit; assert 'NTE' in dir(nte_lit)")
     assert done.returncode == 0 and "torch" not in modules
     assert {name for name in modules if name.startswith("nte_lit")} == {"nte_lit"}
+
+
+@pytest.mark.parametrize("line, status", [("--help", 0), ("--version", 0), ("rnu", 2), ("", 2), ("reproduce -h", 0)])
+def test_help_does_not_wait_for_torch(line, status):
+    done, modules = imported_by(command(line))
+    assert done.returncode == status and not modules & {"torch", "numpy"}
+
+
+def test_run_imports_only_what_it_uses(tmp_path):
+    np.savez(tmp_path / "data.npz", x=np.eye(4).repeat(5, 0), y=np.arange(4).repeat(5))
+    done, modules = imported_by(command("run --data data.npz --method fromp --tasks 2 --width 4 --epochs 1"), tmp_path)
+    assert done.returncode == 0, done.stderr
+    assert not modules & {"sklearn", "pandas", "gpytorch", "transformers", "torchvision", "nte_lit.experiments.sweep"}
+    assert not modules & {"nte_lit.papers", "nte_lit.classifier", "nte_lit.backbones"}
+
+
+def test_predict_imports_only_what_it_uses(call):
+    start(["cat", "dog"])
+    done, modules = imported_by(command(f"predict {FILE} first"))
+    assert done.returncode == 0, done.stderr
+    assert not modules & {"gpytorch", "transformers", "matplotlib", "nte_lit.learners.learner", "nte_lit.training"}
+    assert not modules & {"nte_lit.methods", "nte_lit.fromp", "nte_lit.experiments", "nte_lit.papers"}
+
+
+def test_a_run_of_the_first_release_is_found(call):
+    shutil.copytree(Path(__file__).parents[1] / "nbs/reference/samples/1/command", "runs/run-30fea8c9")
+    assert call("run --method sgd --tasks 2 --width 4 --epochs 1")[0] == 0
+    assert [path.as_posix() for path in Path("runs").glob("*/runs/*")] == ["runs/run-30fea8c9/runs/sgd-817feae904"]
 
 
 def test_editors_see_the_names_that_programs_get():

@@ -13,7 +13,7 @@ from typing import Any
 from readme import ROOT
 
 import nte_lit as nl
-from nte_lit.cli.options import COMMANDS, make_parser
+from nte_lit.cli.main import COMMANDS, parse
 
 GROUPS = {
     "The two papers' methods": "NTE FROMP",
@@ -57,7 +57,8 @@ def _sections(value: Any, level: str) -> str:
     text, *rest = re.split(r"^(Args|Returns|Example):\n", inspect.getdoc(value) or "", flags=re.MULTILINE)
     parts = [*map(_plain, text.split("\n\n"))]
     for heading, body in zip(rest[::2], map(textwrap.dedent, rest[1::2])):
-        parts += [f"{level} {heading.replace('Args', 'Arguments')}"] * bool(level)
+        if level:
+            parts.append(f"{level} {heading.replace('Args', 'Arguments')}")
         if heading == "Args":
             listed = re.findall(r"^(\w+): (.*(?:\n .*)*)", body, re.MULTILINE)
             parts += [f"<code>{name}</code>\n: {_plain(meaning)}" for name, meaning in listed]
@@ -68,7 +69,8 @@ def _sections(value: Any, level: str) -> str:
 
 def _members(name: str, kind: type) -> list[str]:
     """The class's own methods and properties in full, and the names of those that it has from a public base."""
-    own, inherited = [], {}
+    own = []
+    inherited = {}
     for member in PARTLY_PUBLIC.get(name, [m for m in dir(kind) if m[0] != "_"]):
         value = getattr(kind, member)
         if not (getattr(getattr(value, "fget", value), "__module__", None) or "").startswith("nte_lit"):
@@ -76,7 +78,8 @@ def _members(name: str, kind: type) -> list[str]:
         if not (inspect.isroutine(value) or isinstance(value, property)):
             continue  # a setting is among the arguments
         described = (base for base in kind.__mro__ if getattr(vars(base).get(member), "__doc__", None))
-        if (home := next(described, kind).__name__) != name and home in nl.__all__:
+        home = next(described, kind).__name__
+        if home != name and home in nl.__all__:
             inherited.setdefault(home, []).append(f"[{member}]({home}.qmd#{member})")
         else:
             shown = "" if isinstance(value, property) else _signature(member, value)
@@ -89,8 +92,11 @@ def entry(name: str) -> str:
     value = getattr(nl, name)
     _, folder, module = value.__module__.split(".")
     (page,) = (ROOT / "nbs" / folder).glob(f"??_{module}.ipynb")
-    parts = [_signature(name, value, "class " * inspect.isclass(value) + "nl."), _sections(value, "##")]
-    parts.insert(1, f"[Source, and how it works](../../{folder}/{page.name}#source-{name})")
+    parts = [
+        _signature(name, value, "class nl." if inspect.isclass(value) else "nl."),
+        f"[Source, and how it works](../../{folder}/{page.name}#source-{name})",
+        _sections(value, "##"),
+    ]
     parts += _members(name, value) if inspect.isclass(value) else []
     body = linked("\n\n".join(parts), Path(f"reference/api/{name}.qmd"))
     return f"---\ntitle: {json.dumps(name)}\n---\n\n{body}\n"
@@ -113,10 +119,11 @@ def index() -> str:
 
 
 def command_help() -> str:
-    os.environ["COLUMNS"], parts = "100", []
+    os.environ["COLUMNS"] = "100"
+    parts = []
     for command in COMMANDS:
         with redirect_stdout(StringIO()) as text, suppress(SystemExit):
-            make_parser().parse_args([command, "--help"])
+            parse([command, "--help"])
         paragraphs = text.getvalue().strip().split("\n\n")
         parts += [f"## nte-lit {command}", *(f"```{{.text .help}}\n{paragraph}\n```" for paragraph in paragraphs)]
     return "\n\n".join(parts)

@@ -7,14 +7,13 @@ __all__ = ['candidates', 'write_csv', 'Sweep', 'sweep']
 
 # %% ../../nbs/experiments/04_sweep.ipynb #a7601b02
 import csv
-import itertools
 import statistics
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import product
+from itertools import chain, product
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +24,7 @@ from ..core.checks import whole_number
 from ..core.storage import exclusive, replacing
 from ..core.tables import Table, as_text
 from .experiment import SHARED, Experiment, check, claim, data_of, folder_for, plan, planned
-from .jobs import Local, Slurm, cards_for, run_jobs
+from .jobs import Local, Slurm, Workplace, cards_for, run_jobs
 from .methods import GIVEN, METHODS, method_named, parse_method
 from ..learners.learner import Learner
 from ..training.metrics import Result, by_method, mean_and_error, summary
@@ -40,23 +39,28 @@ def candidates(methods: Sequence[str], settings: Mapping[str, Any], grid: Mappin
     found = []
     for text in dict.fromkeys(methods):
         method, own = parse_method(text)
-        axes = {k: values for k, values in grid.items() if k in {*method_named(method).defaults, *SHARED} - own.keys()}
-        points = [dict(zip(axes, values)) for values in product(*axes.values())]
-        names = [" ".join([text.removeprefix("__main__."), *(f"{k}={v}" for k, v in p.items())]) for p in points]
-        found.append([replace(planned(text, settings, point), name=name) for point, name in zip(points, names)])
+        open_settings = {*method_named(method).defaults, *SHARED} - own.keys()
+        axes = {key: values for key, values in grid.items() if key in open_settings}
+        group = []
+        for values in product(*axes.values()):
+            point = dict(zip(axes, values))
+            words = [text.removeprefix("__main__."), *(f"{key}={value}" for key, value in point.items())]
+            group.append(replace(planned(text, settings, point), name=" ".join(words)))
+        found.append(group)
     return found
 
 # %% ../../nbs/experiments/04_sweep.ipynb #78949fe4
 def write_csv(path: Path, results: Sequence[Result]) -> None:
     "A row for each method, with means and standard errors as fractions."
-    metrics: tuple[str, ...] = ("average_accuracy", "forgetting", "backward_transfer", "stored_bytes", "seconds")
-    metrics += ("average_rmse",) * any(result.rmse is not None for result in results)
+    metrics = ["average_accuracy", "forgetting", "backward_transfer", "stored_bytes", "seconds"]
+    if any(result.rmse is not None for result in results):
+        metrics.append("average_rmse")
     with replacing(path) as partial, partial.open("w", newline="", encoding="utf-8") as file:
         writer = csv.writer(file)
         writer.writerow(["method", "runs", *(metric + suffix for metric in metrics for suffix in ("", "_se"))])
         for method, runs in by_method(results).items():
             numbers = (mean_and_error([getattr(run, metric) for run in runs]) for metric in metrics)
-            writer.writerow([as_text(method), len(runs), *itertools.chain(*numbers)])
+            writer.writerow([as_text(method), len(runs), *chain(*numbers)])
 
 
 def _write_reports(results: list[Result], out: Path, data: str, table: str, picture: str, **about: Any) -> None:
@@ -89,21 +93,49 @@ class Sweep:
         return "\n".join([repr(self.table), *self.failures])
 
 
-def _choose_and_test(groups: list[list[Experiment]], repeats: Callable, finish: Callable, out: Path) -> Sweep:
+def _repeated(experiments: Sequence[Experiment], seeds: int, orders: int) -> list[Experiment]:
+    pairs = list(product(range(seeds), range(orders)))
+    return [replace(e, seed=e.seed + seed, order=order) for e in experiments for seed, order in pairs]
+
+
+def _choose_and_test(groups: list[list[Experiment]], seeds: int, orders: int, finish: Callable, out: Path) -> Sweep:
     tuned = [replace(e, validation=e.validation or 0.1) for group in groups if len(group) > 1 for e in group]
-    found, failures = finish(repeats(tuned))
-    validation, n = [result for result in found if result], len(repeats(groups[0][:1]))
-    complete = {name: runs for name, runs in by_method(validation).items() if len(runs) == n}
+    validation, failures = finish(_repeated(tuned, seeds, orders))
+    complete = {name: runs for name, runs in by_method(validation).items() if len(runs) == seeds * orders}
     scores = {name: statistics.fmean(run.average_accuracy for run in runs) for name, runs in complete.items()}
-    eligible = [[e for e in group if e.name in scores or len(group) == 1] for group in groups]
-    best = [replace(max(group, key=lambda e: scores.get(e.name, 0)), validation=0.0) for group in eligible if group]
-    found, more = finish(repeats(best))
-    return Sweep(validation, [result for result in found if result], [*failures.values(), *more.values()], out)
+    best = []
+    for group in groups:
+        if len(group) == 1:
+            best += group
+        elif scored := [e for e in group if e.name in scores]:
+            best.append(max(scored, key=lambda e: scores[e.name]))
+    test, later_failures = finish(_repeated([replace(e, validation=0.0) for e in best], seeds, orders))
+    return Sweep(validation, test, failures + later_failures, out)
 
 # %% ../../nbs/experiments/04_sweep.ipynb #32b22d62
 def _plain(value: Any) -> Any:
     "A path, a device or one of NumPy's or torch's numbers, in a form that JSON can hold."
-    return str(value) if isinstance(value, (Path, torch.device)) else value.item() if hasattr(value, "item") else value
+    if isinstance(value, (Path, torch.device)):
+        return str(value)
+    return value.item() if hasattr(value, "item") else value
+
+
+def _plain_settings(settings: Mapping[str, Any]) -> dict[str, Any]:
+    plain = {key: _plain(value) for key, value in settings.items()}
+    for key in ("label", "features", "drop"):
+        if isinstance(plain.get(key), (list, tuple)):
+            plain[key] = ",".join(map(str, plain[key]))
+    return plain
+
+
+def _plain_grid(grid: Mapping[str, Iterable]) -> dict[str, list]:
+    axes = {}
+    for key, values in grid.items():
+        is_list = np.iterable(values) and not isinstance(values, str)
+        axes[key] = [*map(_plain, values)] if is_list else []
+        if not axes[key]:
+            raise ValueError(f"the grid needs a list of values for {key}")
+    return axes
 
 
 def _named(methods: Any) -> list[str]:
@@ -162,33 +194,26 @@ def sweep(
         >>> [result.method for result in found.test]
         ['sgd lr=0.1']
     """
-    settings = {key: _plain(value) for key, value in settings.items()}
-    for key in ("label", "features", "drop"):
-        if isinstance(settings.get(key), (list, tuple)):
-            settings[key] = ",".join(map(str, settings[key]))
-    axes = {key: [*map(_plain, values)] for key, values in (grid or {}).items() if np.iterable(values)}
-    if empty := [key for key, values in (grid or {}).items() if isinstance(values, str) or not axes.get(key)]:
-        raise ValueError(f"the grid needs a list of values for {empty[0]}")
-    groups, root = candidates(_named(methods), settings, axes), _plain(data_root)
-    pairs = list(product(range(whole_number("seeds", seeds)), range(whole_number("orders", orders))))
-    everything, threads = [e for group in groups for e in group], whole_number("threads", threads)
-    cores = max(1, torch.get_num_threads() // threads)
-    jobs = (100 if slurm else cores) if jobs is None else whole_number("jobs", jobs)
-    folder, retries = Path(out or folder_for("sweep", everything)), whole_number("retries", retries, least=0)
-    executor = Slurm(jobs, threads, sbatch or {}, folder) if slurm else Local(jobs, cards_for(_plain(device)))
-    context = {"root": root, "device": _plain(device), "threads": threads}
-    finish = partial(run_jobs, out=folder, executor=executor, retries=retries, **context)
+    groups = candidates(_named(methods), _plain_settings(settings), _plain_grid(grid or {}))
+    everything = [e for group in groups for e in group]
+    seeds = whole_number("seeds", seeds)
+    orders = whole_number("orders", orders)
+    retries = whole_number("retries", retries, least=0)
+    place = Workplace(_plain(data_root), _plain(device), whole_number("threads", threads))
+    if jobs is None:
+        jobs = 100 if slurm else max(1, torch.get_num_threads() // place.threads)
+    jobs = whole_number("jobs", jobs)
+    folder = Path(out or folder_for("sweep", everything))
+    executor = Slurm(jobs, place.threads, sbatch or {}, folder) if slurm else Local(jobs, cards_for(place.device))
 
-    def repeats(experiments: list[Experiment]) -> list[Experiment]:
-        return [replace(e, seed=e.seed + seed, order=order) for e in experiments for seed, order in pairs]
-
-    for e in everything if not slurm else []:
-        if e.backbone:  # its features are computed once, here, and not by every job
-            data_of(e, e.data, root, _plain(device))
-    check([replace(e, order=orders - 1) for e in everything], root, "cpu")
+    for e in everything:
+        if e.backbone and not slurm:  # its features are computed once, here, and not by every job
+            data_of(e, place.root, place.device)
+    check([replace(e, order=orders - 1) for e in everything], place.root, "cpu")
     with exclusive(folder), closing(executor):
-        claim(folder, repeats(everything))
-        done = _choose_and_test(groups, repeats, finish, folder)
+        claim(folder, _repeated(everything, seeds, orders))
+        finish = partial(run_jobs, out=folder, executor=executor, retries=retries, place=place)
+        done = _choose_and_test(groups, seeds, orders, finish, folder)
         _write_reports(done.test, folder, "results", "summary", "accuracy", failures=done.failures)
         if done.validation:
             _write_reports(done.validation, folder, "validation", "validation", "validation")
