@@ -26,14 +26,16 @@ _NAMES_IN = {
     "fromp.regulariser": "FROMP",
     "learners.descent": "Descent",
     "learners.learner": "Learner",
+    "learners.settings": "Settings setting",
+    "learners.state": "State",
     "likelihoods.base": "Likelihood",
     "likelihoods.independent": "Gaussian",
     "memory.choosing": "memorable_points",
     "methods.ewc": "EWC",
-    "methods.si": "SI",
     "methods.kfr": "KFR",
     "methods.plain": "SGD Adam",
     "methods.replay": "DERpp Replay",
+    "methods.si": "SI",
     "methods.vcl": "VCL",
     "tangent.gradient_paths": "gradient_paths",
     "tangent.linearize": "linearize scale_output",
@@ -61,6 +63,8 @@ if TYPE_CHECKING:  # the same, for editors and type checkers; a test holds the t
     from nte_lit.fromp.regulariser import FROMP
     from nte_lit.learners.descent import Descent
     from nte_lit.learners.learner import Learner
+    from nte_lit.learners.settings import Settings, setting
+    from nte_lit.learners.state import State
     from nte_lit.likelihoods.base import Likelihood
     from nte_lit.likelihoods.independent import Gaussian
     from nte_lit.memory.choosing import memorable_points

@@ -7,6 +7,7 @@ import pickle
 import shutil
 import subprocess
 import sys
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,8 @@ from PIL import Image
 
 import nte_lit as nl
 from nte_lit.cli.main import main
+from nte_lit.experiments.methods import METHODS, Method
+from nte_lit.training.results import read_results
 
 FILE = Path("c.safetensors")
 
@@ -56,6 +59,25 @@ def test_predict_imports_only_what_it_uses(call):
     assert done.returncode == 0, done.stderr
     assert not modules & {"gpytorch", "transformers", "matplotlib", "nte_lit.learners.learner", "nte_lit.training"}
     assert not modules & {"nte_lit.methods", "nte_lit.fromp", "nte_lit.experiments", "nte_lit.papers"}
+
+
+def test_a_new_setting_is_an_option(call, capsys, monkeypatch):
+    @dataclass(frozen=True)
+    class MoreSettings(type(nl.EWC.config)):
+        fading: float | None = nl.setting(None, "By what % old tasks fade.", above=0)
+        shape: str = nl.setting("flat", "Of the pull.", choices=("flat", "steep"))
+        eager: bool = nl.setting(True, "Whether it starts at once.")
+
+    monkeypatch.setitem(METHODS, "ewc", Method(type("More", (nl.EWC,), {"config": MoreSettings()})))
+    with pytest.raises(SystemExit):
+        main(["sweep", "--help"])
+    shown = " ".join(capsys.readouterr().out.split())
+    assert "--fading FLOAT By what % old tasks fade (default: none for ewc)" in shown and "flat, steep" in shown
+    line = "run --method ewc --tasks 1 --width 4 --epochs 1 --out out"
+    assert "fading must be" in call(f"{line} --fading -1")[1]
+    assert call(f"{line} --fading 2 --shape steep --no-eager")[0] == 0
+    used = read_results("out/results.json")[0].settings["learner"]
+    assert [used["fading"], used["shape"], used["eager"]] == [2, "steep", False]
 
 
 def test_a_run_of_the_first_release_is_found(call):

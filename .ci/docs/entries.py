@@ -23,7 +23,7 @@ GROUPS = {
     "Training": "run Result plot sweep attach",
     "Looking into a network": "to_gp TangentKernel memorable_points TangentEnsemble laziness gradient_paths",
     "Making a network lazy": "linearize scale_output",
-    "For your own subclasses": "Learner Descent Likelihood",
+    "For your own subclasses": "Learner Descent Settings setting State Likelihood",
 }
 PARTLY_PUBLIC = {"Likelihood": ["losses", "predict", "hessian"], "Gaussian": [], "TangentKernel": []}
 

@@ -18,7 +18,7 @@ from typing import Annotated, Any, TextIO
 import numpy as np
 from filelock import FileLock
 
-from ..classifier.classifier import ExpertClassifier
+from ..classifier.classifier import ExpertClassifier, learned_by
 from .options import Command
 from ..core.checks import one_of
 from ..core.storage import stamp
@@ -28,7 +28,7 @@ from ..data.sources import Source, read_source
 # %% ../../nbs/cli/06_classify.ipynb #44a3ef5a
 def ledger_of(classifier: ExpertClassifier) -> np.ndarray:
     "A hash for each example that it holds."
-    return classifier._learned.tally.ledger.held
+    return learned_by(classifier).ledger.held
 
 
 @dataclass(frozen=True, kw_only=True)

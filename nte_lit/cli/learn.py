@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import compress
 from typing import Annotated
 
-from ..classifier.classifier import ExpertClassifier
+from ..classifier.classifier import ExpertClassifier, holds
 from .classify import LabelColumn, Priors, ReadingCommand, labels_of
 
 # %% ../../nbs/cli/07_learn.ipynb #61a447ef
@@ -43,7 +43,7 @@ class LearnCommand(ReadingCommand):
         with self.locked():
             classifier = self._to_learn_with()
             labels = labels_of(source, classifier)
-            new = ~classifier._holds(source.inputs, labels)
+            new = ~holds(classifier, source.inputs, labels)
             if not new.all():
                 source.notes.append(f"skipped {(~new).sum():,} that the classifier already holds")
             if new.any():

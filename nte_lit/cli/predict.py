@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, TextIO
 
-from ..classifier.classifier import ExpertClassifier
+from ..classifier.classifier import ExpertClassifier, verdicts_of
 from .classify import Priors, ReadingCommand
 from ..core.storage import replacing, stamp
 from ..core.tables import as_text
@@ -36,12 +36,12 @@ def _answers(classifier: ExpertClassifier, inputs: Sequence[Any]) -> dict[int, t
     "The label, probability and novelty of each input that can be read, by its position."
     if "" not in inputs:
         with suppress(ValueError):  # a failure that is no input's fault comes again below
-            return dict(enumerate(zip(*classifier._verdicts(inputs))))
+            return dict(enumerate(zip(*verdicts_of(classifier, inputs))))
     problems = [*map(_problem, inputs)]
     sound = [i for i, problem in enumerate(problems) if problem is None]
     if not sound:
         raise ValueError(f"no input can be read; for the first, {problems[0]}")
-    answers = dict(zip(sound, zip(*classifier._verdicts([inputs[i] for i in sound]))))
+    answers = dict(zip(sound, zip(*verdicts_of(classifier, [inputs[i] for i in sound]))))
     for i, problem in enumerate(problems):
         if problem:
             warnings.warn(f"input {i + 1:,} of {len(inputs):,} has no answer: {problem}", stacklevel=1)

@@ -22,7 +22,8 @@ from .options import Command, FolderCommand, add_fields, add_option
 from ..core.models import default_device
 from ..data.load import BUILT_IN
 from ..experiments.experiment import SHARED, Experiment, compare, data_of, folder_for, is_first_worker, plan
-from ..experiments.methods import METHODS, Option
+from ..experiments.methods import METHODS
+from ..learners.settings import Option
 from ..training.metrics import Result, summary
 
 # %% ../../nbs/cli/02_run.ipynb #773f6380

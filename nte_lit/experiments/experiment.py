@@ -33,7 +33,8 @@ from .old import recoded_experiments
 from ..inputs.examples import View
 from ..learners.learner import Learner
 from ..learners.replicas import in_a_group
-from ..likelihoods.likelihood import LIKELIHOODS, Gaussian, as_likelihood
+from ..likelihoods.independent import Gaussian
+from ..likelihoods.names import LIKELIHOODS, as_likelihood
 from ..training.checkpoints import require_same
 from ..training.metrics import Result
 from ..training.preflight import prepared, require_learner, require_runnable
