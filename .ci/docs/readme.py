@@ -23,7 +23,8 @@ def _stored(protocol: str) -> dict:
 
 def _average(protocol: str, method: str) -> str:
     runs = by_method(read_results(RESULTS / f"{protocol}.json"))[method]
-    return f"{mean(run.average_accuracy for run in runs):.1%}" + (f" ({len(runs)} seeds)" if len(runs) > 1 else "")
+    average = f"{mean(run.average_accuracy for run in runs):.1%}"
+    return f"{average} ({len(runs)} seeds)" if len(runs) > 1 else average
 
 
 def _head(name: str) -> str:
@@ -32,13 +33,12 @@ def _head(name: str) -> str:
 
 
 def _rise(name: str) -> str:
-    return f"{loss_rises(_stored('language-model')['runs'][name], 'test')[0]:.2f}"
+    return f"{loss_rises(_stored('language-model')['runs'][name])[0]:.2f}"
 
 
 def _speeds(case: str) -> tuple[str, str]:
-    ratio = {
-        row["contender"].split(",")[0]: row["ratio"] for row in _stored("benchmark")["rows"] if row["case"] == case
-    }
+    rows = [row for row in _stored("benchmark")["rows"] if row["case"] == case]
+    ratio = {row["contender"].split(",")[0]: row["ratio"] for row in rows}
     return (
         f"{ratio['NTE step']:.1f} ×",
         f"With `torch.func.vmap`, {ratio['vmap']:.0f} ×; Opacus, {ratio['Opacus']:.0f} ×",
@@ -81,7 +81,7 @@ def headlines() -> str:
             _concrete("to_gp, exact"),
             f"laplace-torch, {_concrete('laplace-torch, full')}",
         ),
-        "[Speed](papers/08_benchmark.ipynb): an NTE step's time over an SGD step's, for ResNet-18 on two CPU cores": (
+        "[Speed](papers/12_benchmark.ipynb): an NTE step's time over an SGD step's, for ResNet-18 on two CPU cores": (
             _speeds("ResNet-18, batch 128")
         ),
         "The same for an MLP": _speeds("MLP 784-1000-1000-10"),
@@ -97,7 +97,8 @@ def without_directives(source: str) -> str:
 
 def readme() -> tuple[str, bytes]:
     """The index page's text, code and printed output, with links that work in the repository; and its figure."""
-    blocks, figure = ["<!-- Made from nbs/index.ipynb by `make docs`. -->"], b""
+    blocks = ["<!-- Made from nbs/index.ipynb by `make docs`. -->"]
+    figure = b""
     for cell in nbformat.read(ROOT / "nbs/index.ipynb", 4).cells:
         if cell.cell_type == "markdown":
             text = cell.source.replace("<!-- results -->", headlines())
@@ -108,7 +109,8 @@ def readme() -> tuple[str, bytes]:
             blocks.append(f"{opening}\n{without_directives(cell.source)}\n```")
             for output in cell.outputs:
                 if "image/png" in output.get("data", {}):
-                    figure, (alt,) = base64.b64decode(output.data["image/png"]), re.findall('alt: "(.*)"', cell.source)
+                    figure = base64.b64decode(output.data["image/png"])
+                    (alt,) = re.findall('alt: "(.*)"', cell.source)
                     blocks.append(f"![{alt}](nbs/readme.png)")
                 elif output.get("name") == "stdout":
                     blocks.append(f"```\n{output.text}```")

@@ -4,10 +4,10 @@
 
 # %% auto #0
 __all__ = ['PINNED', 'NTE_MNIST', 'NTE_OPTIMISERS', 'CIFAR_MOMENTA', 'PERMUTED', 'SPLIT', 'FROMP_PERMUTED', 'FROMP_SPLIT',
-           'ABLATIONS', 'KFR_PERMUTED', 'MINILM', 'INTENTS', 'KFR_NEW_CLASSES', 'HEADS_PROTOCOL', 'MEMORABLE_PROTOCOL',
-           'PROTOCOLS', 'nte_drift', 'nte_seed_gradients', 'nte_momentum', 'nte_width', 'nte_grid', 'nte_cifar',
-           'fromp_permuted_mnist', 'fromp_split_mnist', 'fromp_split_cifar', 'nte_defaults', 'fixed_experts', 'record',
-           'record_ablations', 'record_split', 'new_classes', 'new_classes_kfr', 'experiments', 'perform']
+           'KFR_PERMUTED', 'MINILM', 'INTENTS', 'PROTOCOLS', 'nte_drift', 'nte_seed_gradients', 'nte_momentum',
+           'nte_width', 'nte_grid', 'nte_cifar', 'fromp_permuted_mnist', 'fromp_split_mnist', 'fromp_split_cifar',
+           'nte_defaults', 'fixed_experts', 'record', 'record_ablations', 'record_split', 'new_classes',
+           'new_classes_kfr', 'experiments', 'perform']
 
 # %% ../../nbs/papers/02_protocols.ipynb #35d68ad2
 from collections.abc import Callable, Mapping
@@ -15,13 +15,12 @@ from dataclasses import replace
 from itertools import product
 from typing import Any
 
-from ..core.checks import one_of
 from ..experiments.experiment import Experiment, compare, folder_for, local_or_named, planned
 from .request import Request
 from ..training.metrics import summary
 
 # %% ../../nbs/papers/02_protocols.ipynb #b2be733a
-PINNED: dict[str, dict[str, Any]] = {  # what every protocol uses unless it says otherwise, whatever the defaults are
+PINNED: dict[str, Mapping[str, Any]] = {  # what every protocol uses unless it says otherwise, whatever the defaults are
     "nte": {"eta": 0.01},
     "fromp": {"select": "memorable"},
     "fromp-l2": {"select": "memorable"},
@@ -31,8 +30,11 @@ PINNED: dict[str, dict[str, Any]] = {  # what every protocol uses unless it says
 
 def _runs(common: Mapping[str, Any], methods: Mapping[str, str], seeds: int = 1) -> list[Experiment]:
     "Each named method at each seed."
-    runs = [replace(planned(text, common), name=name, seed=s) for s in range(seeds) for name, text in methods.items()]
-    return [replace(run, pinned=PINNED.get(run.method, {})) for run in runs]
+    runs = []
+    for seed, (name, text) in product(range(seeds), methods.items()):
+        run = planned(text, common)
+        runs.append(replace(run, name=name, seed=seed, pinned=dict(PINNED.get(run.method, {}))))
+    return runs
 
 # %% ../../nbs/papers/02_protocols.ipynb #b57254ea
 NTE_MNIST = {"data": "mnist", "normalize": "channel", "tasks": 5, "width": 1000, "epochs": 2}
@@ -40,110 +42,122 @@ NTE_OPTIMISERS = {"nte": "nte:clip=0.1", "sgd": "sgd:lr=0.01", "adam": "adam:bet
 
 
 def nte_drift(full: bool, root: str | None) -> list[Experiment]:
-    "NTE Figure 2: expert drift against width."
     common = NTE_MNIST | {"tasks": 1, "epochs": 2 if full else 1, "track_laziness": True}
     widths = (10, 32, 100, 316, 1000, 3162, 10000) if full else (10, 32, 100, 316, 1000)
     return _runs(common, {f"nte {w}": f"nte:clip=0.1,width={w}" for w in widths}, 10 if full else 3)
 
 
 def nte_seed_gradients(full: bool, root: str | None) -> list[Experiment]:
-    "NTE Figure 3: gradient correlation, and the failure with seed gradients."
     common = NTE_MNIST | {"tasks": 1, "batch_size": 24, "track_laziness": True, "seed_point": "init"}
     common |= {"epochs": 10} if full else {"epochs": 15, "train_size": 2400}
     return _runs(common, {"seed": "nte:gradients=seed", "current": "nte:gradients=current"})
 
 # %% ../../nbs/papers/02_protocols.ipynb #127e4b74
 def nte_momentum(full: bool, root: str | None) -> list[Experiment]:
-    "NTE Figures 4, 6 and 9: momentum against forgetting, with the buffer kept and reset."
-    momenta = (0, 0.5, 0.8, 0.9, 0.95, 0.97, 0.98, 0.99, 0.995)
-    kept = {f"kept {m}": f"sgd:lr=0.01,momentum={m}" if m else "sgd:lr=0.01" for m in momenta}
-    reset = {f"reset {m}": f"sgd:lr=0.01,momentum={m},reset=true" for m in momenta if m}
-    return _runs(NTE_MNIST | {"epochs": 10}, kept | reset, 10 if full else 1)
+    momenta = (0.5, 0.8, 0.9, 0.95, 0.97, 0.98, 0.99, 0.995)
+    plain = {"kept 0": "sgd:lr=0.01"}
+    kept = {f"kept {m}": f"sgd:lr=0.01,momentum={m}" for m in momenta}
+    reset = {f"reset {m}": f"sgd:lr=0.01,momentum={m},reset=true" for m in momenta}
+    return _runs(NTE_MNIST | {"epochs": 10}, plain | kept | reset, 10 if full else 1)
 
 
 def nte_width(full: bool, root: str | None) -> list[Experiment]:
-    "NTE Figure 5: width against forgetting for NTE, SGD and Adam."
     seeds = dict.fromkeys((10, 100, 316, 1000, 3162, 10000), 10) if full else {10: 1, 100: 1, 316: 1, 1000: 3, 3000: 1}
-    methods = {width: {f"{name} {width}": text for name, text in NTE_OPTIMISERS.items()} for width in seeds}
-    return [e for width, n in seeds.items() for e in _runs(NTE_MNIST | {"width": width}, methods[width], n)]
+    runs = []
+    for width in seeds:
+        methods = {f"{name} {width}": text for name, text in NTE_OPTIMISERS.items()}
+        runs += _runs(NTE_MNIST | {"width": width}, methods, seeds[width])
+    return runs
 
-# %% ../../nbs/papers/02_protocols.ipynb #822a7066
+
 def nte_grid(full: bool, root: str | None) -> list[Experiment]:
-    "NTE Figure 7: the η and β grid."
     points = product((0.003, 0.01, 0.03), (0.1, 0.3, 1.0))
     grid = {f"{eta} {beta}": f"nte:clip=0.1,eta={eta},beta={beta}" for eta, beta in points}
     return _runs(NTE_MNIST if full else NTE_MNIST | {"width": 316}, grid, 3 if full else 1)
 
-
+# %% ../../nbs/papers/02_protocols.ipynb #360fb0f3
 CIFAR_MOMENTA = (0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.91, 0.93, 0.95, 0.97, 0.99, 0.995)
 
 
 def nte_cifar(full: bool, root: str | None) -> list[Experiment]:
-    "NTE Figures 8 and 10: momentum and width on task-incremental CIFAR-100."
-    common = {"data": local_or_named("cifar100", root), "normalize": "channel", "stream": "split", "tasks": 10}
-    common |= {"shuffle_classes": True, "augment": "both", "unmasked": True, "model": "nte-convnext", "width": 12}
-    networks = {"convnext": "", "resnet18": ",model=nte-resnet18,width=256"} if full else {"convnext": ""}
+    data = {"data": local_or_named("cifar100", root), "normalize": "channel", "augment": "both"}
+    stream = {"stream": "split", "tasks": 10, "shuffle_classes": True, "unmasked": True}
+    common = {**data, **stream, "model": "nte-convnext", "width": 12}
+
     momenta = CIFAR_MOMENTA if full else (0, 0.5, 0.9, 0.99)
-    sgd = {f"{name} {m}": f"sgd:momentum={m}{network}" for name, network in networks.items() for m in momenta}
-    nte = {f"nte {12 << i}": f"nte:eta=0.005,clip=0.1,width={12 << i}" for i in range(8 if full else 3)}
+    sgd = {f"convnext {m}": f"sgd:momentum={m}" for m in momenta}
+    if full:
+        sgd |= {f"resnet18 {m}": f"sgd:momentum={m},model=nte-resnet18,width=256" for m in momenta}
     by_momentum = _runs(common | {"epochs": 100 if full else 25, "batch_size": 512}, sgd)
+
+    widths = (12, 24, 48, 96, 192, 384, 768, 1536) if full else (12, 24, 48)
+    nte = {f"nte {w}": f"nte:eta=0.005,clip=0.1,width={w}" for w in widths}
     return by_momentum + _runs(common | {"epochs": 100 if full else 10}, nte)
 
-# %% ../../nbs/papers/02_protocols.ipynb #4d9513ef
+# %% ../../nbs/papers/02_protocols.ipynb #d70acf14
+def _fromp_on_mnist(
+    common: Mapping[str, Any], settings: str, baselines: dict[str, str], memories: tuple[int, ...], full: bool
+) -> list[Experiment]:
+    methods = {"fromp": f"fromp:{settings}", **baselines, "adam": "adam", "joint": "joint", "separate": "separate"}
+    ablations = {name: f"{name}:{settings}" for name in ("frorp", "fromp-l2", "frorp-l2")}
+    ablations |= {f"fromp {n}": f"fromp:{settings},n_memory={n}" for n in memories}
+    return _runs(common, methods, 5 if full else 3) + _runs(common, ablations, 5 if full else 1)
+
+# %% ../../nbs/papers/02_protocols.ipynb #d452fc67
 PERMUTED = {"data": "mnist", "normalize": "unit", "tasks": 10, "width": 100, "epochs": 10}
 SPLIT = {"data": "mnist", "normalize": "unit", "stream": "split", "tasks": 5, "width": 256, "epochs": 15}
 FROMP_PERMUTED = "tau=0.5,prior_precision=1e-5,jitter=1e-5,clip_norm=0.005"
 FROMP_SPLIT = "n_memory=40,lr=0.0001,tau=10,prior_precision=0.001,jitter=1e-6"
-ABLATIONS = ("frorp", "fromp-l2", "frorp-l2")
 
 
 def fromp_permuted_mnist(full: bool, root: str | None) -> list[Experiment]:
-    "FROMP, its ablations and the baselines on ten permuted MNIST tasks."
-    methods = {"fromp": f"fromp:{FROMP_PERMUTED}", "ewc": "ewc:strength=30", "si": "si:strength=0.3"}
-    methods |= {"replay": "replay:strength=100", "der++": "der++:tau=10"}
-    methods["vcl"] = "vcl:strength=0.1,initial_std=0.05,sampling=activations"
-    methods |= {name: name for name in ("adam", "joint", "separate")}
-    others = {name: f"{name}:{FROMP_PERMUTED}" for name in ABLATIONS}
-    others |= {f"fromp {n}": f"fromp:{FROMP_PERMUTED},n_memory={n}" for n in (10, 40)}
-    return _runs(PERMUTED, methods, 5 if full else 3) + _runs(PERMUTED, others, 5 if full else 1)
+    baselines = {
+        "ewc": "ewc:strength=30",
+        "si": "si:strength=0.3",
+        "replay": "replay:strength=100",
+        "der++": "der++:tau=10",
+        "vcl": "vcl:strength=0.1,initial_std=0.05,sampling=activations",
+    }
+    return _fromp_on_mnist(PERMUTED, FROMP_PERMUTED, baselines, (10, 40), full)
 
-# %% ../../nbs/papers/02_protocols.ipynb #667abbc5
+
 def fromp_split_mnist(full: bool, root: str | None) -> list[Experiment]:
-    "FROMP, its ablations and the baselines on Split MNIST, with a head per task."
-    methods = {"fromp": f"fromp:{FROMP_SPLIT}", "ewc": "ewc:strength=100000", "si": "si:strength=3"}
-    methods |= {"replay": "replay:n_memory=40,lr=0.003", "der++": "der++:n_memory=40,tau=1"}
-    methods["vcl"] = "vcl:n_memory=40,heads=separate,strength=0.01,initial_std=0.01"
-    methods |= {name: name for name in ("adam", "joint", "separate")}
-    others = {name: f"{name}:{FROMP_SPLIT}" for name in ABLATIONS}
-    others |= {f"fromp {n}": f"fromp:{FROMP_SPLIT},n_memory={n}" for n in (4, 10)}
-    return _runs(SPLIT, methods, 5 if full else 3) + _runs(SPLIT, others, 5 if full else 1)
+    baselines = {
+        "ewc": "ewc:strength=100000",
+        "si": "si:strength=3",
+        "replay": "replay:n_memory=40,lr=0.003",
+        "der++": "der++:n_memory=40,tau=1",
+        "vcl": "vcl:n_memory=40,heads=separate,strength=0.01,initial_std=0.01",
+    }
+    return _fromp_on_mnist(SPLIT, FROMP_SPLIT, baselines, (4, 10), full)
 
-# %% ../../nbs/papers/02_protocols.ipynb #1d54f2e8
+# %% ../../nbs/papers/02_protocols.ipynb #d4f322d6
 def fromp_split_cifar(full: bool, root: str | None) -> list[Experiment]:
-    "The poster's Figure 2: CIFAR-10, then five tasks of CIFAR-100."
-    common = {"data": local_or_named("cifar10", root), "normalize": "unit", "stream": "split-cifar", "tasks": 6}
-    common |= {"model": "cnn", "channels_last": True, "batch_size": 256}
-    common |= {"epochs": 80} if full else {"epochs": 40, "first_epochs": 25}
-    methods = {"si": "si:strength=0.1,damping=0.001"}  # first, since it cannot take the first task from another
-    methods["fromp"] = "fromp:tau=10,prior_precision=1e-4,jitter=1e-6,clip_norm=1000"
-    methods |= {"kfr": "kfr:strength=10", "ewc": "ewc:strength=100"}
-    methods["vcl"] = "vcl:heads=separate,strength=0.0001,initial_std=0.003"
-    methods |= {name: name for name in ("separate", "joint")}
-    return _runs(common, methods, 5 if full else 1)
+    stream = {"data": local_or_named("cifar10", root), "normalize": "unit", "stream": "split-cifar", "tasks": 6}
+    training = {"model": "cnn", "channels_last": True, "batch_size": 256}
+    epochs = {"epochs": 80} if full else {"epochs": 40, "first_epochs": 25}
+    methods = {
+        "si": "si:strength=0.1,damping=0.001",
+        "fromp": "fromp:tau=10,prior_precision=1e-4,jitter=1e-6,clip_norm=1000",
+        "kfr": "kfr:strength=10",
+        "ewc": "ewc:strength=100",
+        "vcl": "vcl:heads=separate,strength=0.0001,initial_std=0.003",
+        "separate": "separate",
+        "joint": "joint",
+    }
+    return _runs(stream | training | epochs, methods, 5 if full else 1)
 
 # %% ../../nbs/papers/02_protocols.ipynb #87602ea2
 def nte_defaults(full: bool, root: str | None) -> list[Experiment]:
-    "NTE and SGD on five permuted MNIST tasks, with the library's own standardisation."
     return _runs(NTE_MNIST | {"normalize": "standard"}, {name: NTE_OPTIMISERS[name] for name in ("nte", "sgd")}, 3)
 
 
 def fixed_experts(full: bool, root: str | None) -> list[Experiment]:
-    "The order-invariant learners on five permuted MNIST tasks, in one pass."
+    common = NTE_MNIST | {"normalize": "standard", "epochs": 1, "batch_size": 1024}
     methods = {
         "plain fixed experts": "nte:seed_point=init,gradients=seed",
         "two signs": "two-signed:weighting=independent",
     }
-    common = NTE_MNIST | {"normalize": "standard", "epochs": 1, "batch_size": 1024}
     return _runs(common, methods, 3 if full else 1) + _runs(common, {"two signs, weighed jointly": "two-signed"}, 3)
 
 # %% ../../nbs/papers/02_protocols.ipynb #4b55ee48
@@ -151,22 +165,23 @@ KFR_PERMUTED = "kfr:schedule=cosine,lr=0.002,tau=0.1,strength=2"
 
 
 def record(full: bool, root: str | None) -> list[Experiment]:
-    "KFR on ten permuted MNIST tasks, at FROMP's network and memory."
     return _runs(PERMUTED, {"kfr": KFR_PERMUTED}, 5)
 
 
 def record_ablations(full: bool, root: str | None) -> list[Experiment]:
-    "KFR without each of its parts, and rivals with its schedule or its stored bytes."
-    changes = {"no memory": "n_memory=0", "no pull": "strength=0", "diagonal pull": "curvature=diagonal"}
-    changes |= {"constant rate": "schedule=constant,lr=0.001", "random points": "select=random"}
-    methods = {name: f"{KFR_PERMUTED},{change}" for name, change in changes.items()}
-    methods["der++, equal bytes"] = "der++:tau=10,schedule=cosine,lr=0.002,n_memory=296"
-    methods["fromp, same schedule"] = f"fromp:{FROMP_PERMUTED},schedule=cosine,lr=0.002"
+    methods = {
+        "no memory": f"{KFR_PERMUTED},n_memory=0",
+        "no pull": f"{KFR_PERMUTED},strength=0",
+        "diagonal pull": f"{KFR_PERMUTED},curvature=diagonal",
+        "constant rate": f"{KFR_PERMUTED},schedule=constant,lr=0.001",
+        "random points": f"{KFR_PERMUTED},select=random",
+        "der++, equal bytes": "der++:tau=10,schedule=cosine,lr=0.002,n_memory=296",
+        "fromp, same schedule": f"fromp:{FROMP_PERMUTED},schedule=cosine,lr=0.002",
+    }
     return _runs(PERMUTED, methods, 5 if full else 1)
 
 
 def record_split(full: bool, root: str | None) -> list[Experiment]:
-    "KFR on Split MNIST with 40 points a task, with a head per task and with one head."
     methods = {
         "a head per task": "kfr:lr=0.005,tau=0.1,strength=200",
         "one head": "kfr:scenario=class,lr=0.001,tau=0.3,strength=50,select=random",
@@ -177,22 +192,31 @@ def record_split(full: bool, root: str | None) -> list[Experiment]:
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 INTENTS = {"data": "banking77", "backbone": MINILM, "stream": "split", "scenario": "class", "tasks": 10}
 INTENTS |= {"depth": 0, "epochs": 5, "n_memory": 100}
-KFR_NEW_CLASSES = "kfr:select=random,hold=outputs,replay=1,strength=0.5"
 
 
 def new_classes(full: bool, root: str | None) -> list[Experiment]:
-    "Every learner on intents that arrive in ten groups, with a linear head on MiniLM's features."
-    methods = {"sgd": "sgd:lr=0.003", "adam": "adam:lr=0.0001", "nte": "nte:eta=0.001"}
-    methods |= {"si": "si:strength=1000", "ewc": "ewc:strength=500", "kfr, no memory": "kfr:n_memory=0,hold=outputs"}
-    methods |= {"two-signed": "two-signed:epochs=1,damping=0.0003", "replay": "replay:strength=16"}
-    methods |= {"vcl": "vcl:strength=0.001", "der++": "der++:strength=4,tau=0.1", "fromp": "fromp:select=random,tau=5"}
-    methods |= {"kfr": KFR_NEW_CLASSES, "joint": "joint"}
-    named = [{f"{data}: {name}": text for name, text in methods.items()} for data in ("banking77", "clinc150")]
-    return _runs(INTENTS, named[0], 3) + _runs(INTENTS | {"data": "clinc150"}, named[1], 3 if full else 1)
+    methods = {
+        "sgd": "sgd:lr=0.003",
+        "adam": "adam:lr=0.0001",
+        "nte": "nte:eta=0.001",
+        "si": "si:strength=1000",
+        "ewc": "ewc:strength=500",
+        "kfr, no memory": "kfr:n_memory=0,hold=outputs",
+        "two-signed": "two-signed:epochs=1,damping=0.0003",
+        "replay": "replay:strength=16",
+        "vcl": "vcl:strength=0.001",
+        "der++": "der++:strength=4,tau=0.1",
+        "fromp": "fromp:select=random,tau=5",
+        "kfr": "kfr:select=random,hold=outputs,replay=1,strength=0.5",
+        "joint": "joint",
+    }
+    runs = []
+    for data, seeds in {"banking77": 3, "clinc150": 3 if full else 1}.items():
+        runs += _runs(INTENTS | {"data": data}, {f"{data}: {name}": text for name, text in methods.items()}, seeds)
+    return runs
 
 
 def new_classes_kfr(full: bool, root: str | None) -> list[Experiment]:
-    "What mends KFR on new classes: with a linear head, and with a hidden layer on unscaled features."
     changes = {"neither": "", "strength 200": ",strength=200", "hold": ",hold=outputs", "replay": ",replay=1"}
     changes["hold and replay"] = ",hold=outputs,replay=1"
     networks = {"linear": "", "hidden": ",depth=1,width=128,normalize=none"}
@@ -204,7 +228,6 @@ def new_classes_kfr(full: bool, root: str | None) -> list[Experiment]:
     return _runs(INTENTS, methods, 3 if full else 1)
 
 # %% ../../nbs/papers/02_protocols.ipynb #26458f5f
-HEADS_PROTOCOL, MEMORABLE_PROTOCOL = "classifier-heads", "fromp-memorable"  # these have pages of their own
 PROTOCOLS: dict[str, Callable[[bool, str | None], list[Experiment]]] = {
     protocol.__name__.replace("_", "-"): protocol
     for protocol in (
@@ -218,8 +241,10 @@ PROTOCOLS: dict[str, Callable[[bool, str | None], list[Experiment]]] = {
 
 def experiments(name: str, full: bool = False, seed: int | None = None, root: str | None = None) -> list[Experiment]:
     "A protocol's runs: at all its seeds, or once each at `seed`."
-    found = PROTOCOLS[one_of("the protocol", name, PROTOCOLS)](full, root)
-    return found if seed is None else [replace(experiment, seed=seed) for experiment in found if experiment.seed == 0]
+    runs = PROTOCOLS[name](full, root)
+    if seed is None:
+        return runs
+    return [replace(run, seed=seed) for run in runs if run.seed == 0]
 
 # %% ../../nbs/papers/02_protocols.ipynb #cc4cc029
 def perform(request: Request) -> None:

@@ -15,6 +15,7 @@ import torch
 from torch import Tensor
 
 from ..core.seeds import generator, seeded, shuffled
+from .request import data_file
 
 # %% ../../nbs/papers/05_texts.ipynb #45101c07
 BLOCK = 64
@@ -32,9 +33,7 @@ def text_of(domain: str, root: str | None) -> str:
     if domain == "python":
         return "".join(Path(sysconfig.get_path("stdlib"), f"{name}.py").read_text("utf-8") for name in MODULES)
     name, source = FILES[domain]
-    if not (path := Path(root or "~/.cache/nte_lit", name).expanduser()).exists():
-        raise FileNotFoundError(f"this needs {path}: save there the file {source}, on GitHub")
-    return path.read_text("utf-8-sig")
+    return data_file(root, name, f": save there the file {source}, on GitHub").read_text("utf-8-sig")
 
 
 def splits_of(ids: list[int]) -> dict[str, Tensor]:
@@ -61,9 +60,10 @@ def adapted_model(name: str, seed: int) -> tuple[Any, Any]:
 
 def generated(model: Any, start: int, n: int, seed: int) -> Tensor:
     "`n` blocks of the model's own text, each from the token `start`."
-    prompt, unchanged = torch.full((n, 1), start, device=model.device), {"top_k": 0, "top_p": 1.0, "temperature": 1.0}
+    prompt = torch.full((n, 1), start, device=model.device)
+    unchanged = {"do_sample": True, "top_k": 0, "top_p": 1.0, "temperature": 1.0}
+    length = {"min_new_tokens": BLOCK - 1, "max_new_tokens": BLOCK - 1, "pad_token_id": start}
     with seeded(seed, model.device):
-        options = {"min_new_tokens": BLOCK - 1, "max_new_tokens": BLOCK - 1, "pad_token_id": start, **unchanged}
-        ids = model.eval().generate(input_ids=prompt, attention_mask=torch.ones_like(prompt), do_sample=True, **options)
+        ids = model.eval().generate(input_ids=prompt, attention_mask=torch.ones_like(prompt), **unchanged, **length)
     model.train()
     return ids.cpu()
