@@ -126,7 +126,7 @@ def rare_classes(train: Pair, test: Pair, n_classes: int, seed: int, **options: 
         rows = [random.permutation(np.flatnonzero(y.numpy() == c))[: 3 if c in rare else 40] for c in classes]
         learned = np.concatenate(rows)
         classifier = ExpertClassifier(seed=seed, batch_size=500, progress=False, **options).fit(x[learned], y[learned])
-        inputs, truth = (part[np.isin(test[1], classes)] for part in test)
+        inputs, truth = (part[torch.isin(test[1], torch.tensor(classes))] for part in test)
         for priors in PRIORS:
             record, right = _judged(classifier.set_params(priors=priors), inputs, truth)
             record["rare"] = fmean(right[np.isin(truth, rare)])
