@@ -22,7 +22,7 @@ from torch import Tensor
 
 from ..backbones.backbone import Backbone
 from ..backbones.pretrained import as_backbone
-from ..classifier.classifier import ExpertClassifier
+from ..classifier.classifier import ExpertClassifier, learned_by
 from ..classifier.scores import PRIORS
 from ..core.tables import Table
 from ..data.features import cached_features
@@ -145,7 +145,7 @@ def learning_costs(problem: Problem, n: int = 2000) -> HeadCosts:
     backbone = problem.backbone
     classifier = ExpertClassifier(backbone, progress=False).fit(texts, labels)
     works: dict[str, Work] = {
-        "learning": lambda: classifier.partial_fit(texts, labels)._learned.tally.settled(),
+        "learning": lambda: learned_by(classifier.partial_fit(texts, labels)).sums.settled(),
         "backbone": lambda: [backbone.features(chunk, 32) for _, chunk in backbone.chunks(texts, 32)],
     }
     seconds = race(works, problem.device, 3)

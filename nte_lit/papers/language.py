@@ -19,13 +19,13 @@ from torch import Tensor, nn
 from tqdm import tqdm
 
 from ..core.batches import Classes
-from ..core.models import infer, trainable
+from ..core.models import infer
 from ..core.seeds import derive_seed, seeded
 from ..core.storage import digest
 from ..learners.descent import Descent
 from ..learners.optimisers import DEFAULT_OPTIMIZER
 from ..likelihoods.likelihood import NextToken
-from ..methods.anchored import EWC
+from ..methods.ewc import EWC
 from ..methods.kfr import KFR
 from ..methods.replay import Replay
 from . import trade_offs
@@ -35,10 +35,6 @@ from .timing import Work, race, seconds_of
 from .trade_offs import DomainMeasures, RunCosts, RunRecord, Stage
 
 # %% ../../nbs/papers/07_language.ipynb #94ab5ced
-def _weights_of(model: nn.Module) -> dict[str, Tensor]:
-    return {name: p.detach().clone() for name, p in trainable(model).items()}
-
-
 class L2(Descent):
     "The squared distance from the weights of the last task."
 
@@ -48,12 +44,12 @@ class L2(Descent):
         self.anchor: dict[str, Tensor] = {}
 
     def penalty(self) -> Tensor:
-        terms = ((self.model.get_parameter(name) - anchor).square().sum() for name, anchor in self.anchor.items())
+        terms = ((self.binding.parameters[name] - anchor).square().sum() for name, anchor in self.anchor.items())
         return self.strength * sum(terms, super().penalty())
 
     def end_task(self, data: Any, classes: Classes = None) -> None:
         super().end_task(data, classes)
-        self.anchor = _weights_of(self.model)
+        self.anchor = self.binding.weights()
 
 # %% ../../nbs/papers/07_language.ipynb #e4e6123b
 RATE = 3e-3
@@ -147,7 +143,7 @@ class Bench:
         self.device = device
         self.blocks = {d: splits_of(self.tokenizer(text, verbose=False).input_ids) for d, text in texts.items()}
         self.about = {"model": name, "seed": seed, "texts": digest(self.blocks)[:16], "steps": self.steps}
-        self.fresh = _weights_of(self.model)
+        self.fresh = Run("lora").learner(self.model).binding.weights()
         self.boundaries: dict[tuple, dict] = {}  # learners' state dicts
 
     def train(self, learner: Descent, domain: str) -> None:
@@ -179,11 +175,12 @@ class Bench:
 
     @cached_property
     def fitted(self) -> StartingPoint:
-        stages = self.pretrained.stages
-        self.model.load_state_dict(self.fresh, strict=False)
-        self.train(Run("lora").learner(self.model), DOMAINS[0])
+        self.model.load_state_dict(self.pretrained.weights, strict=False)
+        learner = Run("lora").learner(self.model)
+        self.train(learner, DOMAINS[0])
         earlier: Earlier = {}
-        return StartingPoint(_weights_of(self.model), earlier, [*stages, self.measure(earlier, learned=DOMAINS[:1])])
+        stage = self.measure(earlier, learned=DOMAINS[:1])
+        return StartingPoint(learner.binding.weights(), earlier, [*self.pretrained.stages, stage])
 
 # %% ../../nbs/papers/07_language.ipynb #1189ec61
 def _after_first_boundary(bench: Bench, run: Run) -> Descent:
