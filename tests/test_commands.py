@@ -72,7 +72,7 @@ def test_a_new_setting_is_an_option(call, capsys, monkeypatch):
     with pytest.raises(SystemExit):
         main(["sweep", "--help"])
     shown = " ".join(capsys.readouterr().out.split())
-    assert "--fading FLOAT By what % old tasks fade (default: none for ewc)" in shown and "flat, steep" in shown
+    assert "--fading FLOAT By what % old tasks fade (default: unset for ewc)" in shown and "flat, steep" in shown
     line = "run --method ewc --tasks 1 --width 4 --epochs 1 --out out"
     assert "fading must be" in call(f"{line} --fading -1")[1]
     assert call(f"{line} --fading 2 --shape steep --no-eager")[0] == 0

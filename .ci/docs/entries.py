@@ -71,7 +71,7 @@ def _members(name: str, kind: type) -> list[str]:
     """The class's own methods and properties in full, and the names of those that it has from a public base."""
     own = []
     inherited = {}
-    for member in PARTLY_PUBLIC.get(name, [m for m in dir(kind) if m[0] != "_"]):
+    for member in PARTLY_PUBLIC.get(name, [m for m in dir(kind) if m[0] != "_" and m != "state"]):
         value = getattr(kind, member)
         if not (getattr(getattr(value, "fget", value), "__module__", None) or "").startswith("nte_lit"):
             continue

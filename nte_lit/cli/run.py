@@ -33,7 +33,7 @@ def _help_of(by_method: dict[str, Option]) -> str:
         meaning = option.help.rstrip(".")
         if not all(choice in meaning for choice in option.choices):
             meaning += f". One of {', '.join(option.choices)}"
-        methods_of[meaning]["none" if option.default is None else str(option.default)].append(method)
+        methods_of[meaning]["unset" if option.default is None else str(option.default)].append(method)
     sentences = []
     for meaning, by_default in methods_of.items():
         defaults = "; ".join(f"{default} for {', '.join(methods)}" for default, methods in by_default.items())
