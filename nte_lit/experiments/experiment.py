@@ -35,10 +35,9 @@ from ..learners.learner import Learner
 from ..learners.replicas import in_a_group
 from ..likelihoods.independent import Gaussian
 from ..likelihoods.names import LIKELIHOODS, as_likelihood
-from ..training.checkpoints import require_same
 from ..training.metrics import Result
 from ..training.preflight import prepared, require_learner, require_runnable
-from ..training.results import RESULTS_FORMAT, read_json, write_results
+from ..training.results import RESULTS_FORMAT, read_json, require_same, write_results
 from ..training.run import run
 
 # %% ../../nbs/experiments/00_experiment.ipynb #5ca6425c
@@ -131,7 +130,7 @@ def planned(text: str, settings: Mapping[str, Any], point: Mapping[str, Any] | N
     method, in_text = parse_method(text)
     known = method_named(method).defaults
     options = {key: value for key, value in settings.items() if key in known and key not in SHARED}
-    shared = {"name": text} | {key: value for key, value in settings.items() if key in SHARED}
+    shared: dict = {"name": text} | {key: value for key, value in settings.items() if key in SHARED}
     for key, value in {**(point or {}), **in_text}.items():
         if key in SHARED and key not in known:
             shared[key] = value
@@ -292,7 +291,7 @@ def _explain(out: Path, stored: dict, wanted: list[dict]) -> None:
     "Refuse a stored experiment that is not wanted, by its difference from the nearest one that is."
     here = max(wanted, key=lambda e: sum(e.get(key) == value for key, value in stored.items()))
     defaults = {key: getattr(Experiment, key, None) for key in here}
-    there = defaults | stored | {"name": here["name"], "pinned": here["pinned"]}
+    there: dict = defaults | stored | {"name": here["name"], "pinned": here["pinned"]}
     unset = dict.fromkeys([*there["options"], *here["options"]], "the default")
     require_same(out, *(e | {"options": unset | e["options"]} for e in (there, here)))
 
