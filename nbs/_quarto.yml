@@ -55,73 +55,47 @@ website:
           - reference/03_limits.ipynb
           - reference/04_formats.ipynb
       - section: Results
-        contents:
-          - auto: papers/*.ipynb
-          - results/07_papers.ipynb
+        contents: results/*.ipynb
       - section: The machinery
         contents:
           - section: The Neural Tangent Ensemble
-            contents:
-              - ensemble/00_experts.ipynb
-              - ensemble/01_update.ipynb
-              - ensemble/02_rate.ipynb
-              - ensemble/05_laziness.ipynb
-              - ensemble/03_evidence.ipynb
-              - ensemble/04_two_signed.ipynb
+            contents: ensemble/*.ipynb
           - section: FROMP
-            contents:
-              - fromp/00_kernel.ipynb
-              - fromp/01_gp.ipynb
-              - fromp/02_exact.ipynb
-              - fromp/03_weights.ipynb
-              - memory/00_choosing.ipynb
-              - fromp/04_regulariser.ipynb
-          - section: A classifier on a backbone
-            contents: [classifier/00_classifier.ipynb, classifier/01_ridge.ipynb, classifier/02_scores.ipynb]
-          - section: Other methods
+            contents: fromp/*.ipynb
+          - section: The memory
+            contents: memory/*.ipynb
+          - section: Curvature
+            contents: curvature/*.ipynb
+          - section: KFR and the baselines
             contents: methods/*.ipynb
+          - section: The classifier
+            contents: classifier/*.ipynb
+          - section: Backbones
+            contents: backbones/*.ipynb
+          - section: Learners
+            contents: learners/*.ipynb
+          - section: Likelihoods
+            contents: likelihoods/*.ipynb
+          - section: Per-example gradients
+            contents: tangent/*.ipynb
+          - section: Compiled kernels
+            contents: compiled/*.ipynb
           - section: Data
             contents: data/*.ipynb
+          - section: Inputs
+            contents: inputs/*.ipynb
           - section: Runs
             contents: training/*.ipynb
-          - section: Experiments and the command
-            contents: lab/*.ipynb
-          - section: How it is fast
-            contents:
-              - auto: tangent/*.ipynb
-              - ensemble/11_series.ipynb
-              - ensemble/12_sums.ipynb
-              - auto: compiled/*.ipynb
+          - section: Experiments
+            contents: experiments/*.ipynb
+          - section: The papers' protocols
+            contents: papers/*.ipynb
+          - section: The command
+            contents: cli/*.ipynb
           - section: Foundations
-            contents:
-              - auto: core/*.ipynb
-              - ensemble/06_posterior.ipynb
-              - ensemble/10_workers.ipynb
-              - ensemble/08_shared.ipynb
-              - ensemble/07_keeper.ipynb
-              - classifier/03_labels.ipynb
-              - classifier/04_tally.ipynb
-              - classifier/05_learned.ipynb
-              - classifier/06_exports.ipynb
-              - classifier/07_old_classifiers.ipynb
-              - ensemble/09_growth.ipynb
-              - memory/01_keeping.ipynb
-              - memory/02_rehearsal.ipynb
-              - memory/03_tokens.ipynb
-              - memory/04_columns.ipynb
-              - memory/05_new_classes.ipynb
+            contents: core/*.ipynb
           - section: Tests across the library
-            contents:
-              - checks/00_models.ipynb
-              - checks/01_likelihoods.ipynb
-              - checks/02_combinations.ipynb
-              - checks/03_many_outputs.ipynb
-              - checks/04_tokens.ipynb
-              - checks/05_texts.ipynb
-              - checks/06_trainers.ipynb
-              - checks/08_classifier.ipynb
-              - checks/09_backbones.ipynb
-              - checks/07_growth.ipynb
+            contents: checks/*.ipynb
           - guide/06_contributing.ipynb
 
 metadata-files: [nbdev.yml]

@@ -12,7 +12,7 @@ import pytest
 
 NBS = Path(__file__).parents[1] / "nbs"
 NOTEBOOKS = sorted(p for p in NBS.rglob("*.ipynb") if not any(part[0] in "._" for part in p.relative_to(NBS).parts))
-NOTEBOOKS.sort(key=lambda path: path.name != "00_main.ipynb")  # the slowest goes first, so that no core waits for it
+NOTEBOOKS.sort(key=lambda path: path.parent.name not in ("checks", "guide"))  # the slowest first, so that no core waits
 FLAGS = os.environ.get("NTE_LIT_FLAGS", "")
 OPTIONAL = {"notest", "mnist", "peers", "slurm", "uci"}
 DIRECTIVES = {"default_exp", "export", "exports", "hide", "echo", "eval", "output", "fig-alt", *OPTIONAL}
@@ -89,6 +89,25 @@ def test_checks_what_it_exports(path):
 def test_lessons_have_short_cells(path):
     lengths = [len(cell["source"]) for cell in code_cells(path) if "#| hide" not in "".join(cell["source"])] or [0]
     assert statistics.median(lengths) <= 20 and max(lengths) <= 60
+
+
+def lines_of_code(source):
+    """Without the directive and the docstrings."""
+    kinds = ast.FunctionDef, ast.ClassDef
+    documented = [node for node in ast.walk(ast.parse(source)) if isinstance(node, kinds) and ast.get_docstring(node)]
+    return source.count("\n") - sum(node.body[0].end_lineno - node.body[0].lineno + 1 for node in documented)
+
+
+@each_notebook
+def test_exported_cells_are_short(path):
+    sources = ["".join(cell["source"]) for cell in code_cells(path)]
+    assert all(lines_of_code(source) <= 60 for source in sources if source.startswith("#| export"))
+
+
+@pytest.mark.parametrize("folder", sorted({path.parent for path in NOTEBOOKS} - {NBS}), ids=name_of)
+def test_pages_are_numbered_in_a_row(folder):
+    numbers = [path.name[:3] for path in sorted(folder.glob("*.ipynb"))]
+    assert numbers == [f"{i:02}_" for i in range(len(numbers))]
 
 
 @each_notebook

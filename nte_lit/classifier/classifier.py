@@ -239,6 +239,3 @@ def holds(classifier: ExpertClassifier, x: Any, y: Any) -> np.ndarray:
     "Whether it has learned each of these examples."
     state = _state(classifier)
     return copies_of(state, x, y) > 0 if state else np.zeros(len(y), bool)
-
-
-ExpertClassifier._holds, ExpertClassifier._verdicts = holds, verdicts_of  # type: ignore[attr-defined]  # MOVED

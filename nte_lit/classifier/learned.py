@@ -111,10 +111,6 @@ class Learned:
                 self._solved.append(scorer_of(unpacked(sums.gram, sums.size), sums.classes.T, counts, distinct))
         return self._solved[0]
 
-    @property
-    def tally(self) -> Any:  # MOVED: .ledger and .sums
-        return type("Tally", (), {"ledger": self.ledger, "settled": self.sums.settled})
-
 # %% ../../nbs/classifier/04_learned.ipynb #00ff4cfe
 _TWO_READINGS = "the classifiers differ in their backbone: one cuts long texts, and one reads them whole"
 

@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['Stored', 'LAYOUTS', 'STATE_FORMAT', 'IMPLIED_SETTINGS', 'FORMER_DEFAULTS', 'IMPLIED_BY_RUNS', 'current_state',
-           'current_checkpoint', 'inherited_settings', 'current_classifier']
+           'current_checkpoint', 'inherited_settings', 'current_classifier', 'recoded_experiments']
 
 # %% ../../nbs/core/12_migrations.ipynb #92e846f2
 from collections.abc import Collection
@@ -149,3 +149,14 @@ def current_classifier(saved: Stored) -> Stored:
         return saved
     backbone = {"revision": None, "prompt": None, "settings": "{}", "cuts_texts": True, "hashes_adapters": False}
     return saved | backbone | {"read_long_texts": False, "priors": "equal"}
+
+# %% ../../nbs/core/12_migrations.ipynb #29cf9cdc
+def recoded_experiments(stored: dict[str, dict], codes: dict[str, str]) -> list[tuple[dict, dict]]:
+    "Each experiment of a settings.json that has an old digest, as it was and with its method's one in `codes`."
+    pairs = []
+    for settings in stored.values():
+        if len(settings.get("code", "")) == 10 and settings["method"] in codes:
+            for validation in {settings["validation"], 0.0, 0.1}:  # a sweep has runs beside those that it lists
+                old = settings | {"validation": validation}
+                pairs.append((old, old | {"code": codes[settings["method"]]}))
+    return pairs

@@ -18,7 +18,7 @@ from ..inputs.examples import Examples
 from ..likelihoods.base import Likelihood, cotangents
 from ..likelihoods.categorical import CATEGORICAL
 from ..tangent.gradients import Gradients, dense_blocks, full_precision
-from ..tangent.jacobians import MANY_OUTPUTS, pass_bytes, pass_size, traces  # noqa: F401  # MOVED
+from ..tangent.jacobians import MANY_OUTPUTS, pass_size
 from ..tangent.structure import table_rows
 from ..tangent.trace import Trace
 
@@ -82,16 +82,3 @@ def gauss_newton_diagonal(
         with full_precision(trace.device):
             _add_squares(map(trace.gradients, columns), found)
     return found
-
-# %% ../../nbs/curvature/00_diagonal.ipynb #efa00c0b
-def __getattr__(name: str):  # MOVED: delete this cell
-    import importlib
-
-    if name not in ("mean_diagonal", "require_gradients"):
-        raise AttributeError(name)
-    new = importlib.import_module("nte_lit.curvature.curvature")
-    if name == "mean_diagonal":
-        return lambda model, examples, likelihood, most: (
-            new.Curvature.of(model, examples, likelihood, "diagonal", most).diagonal
-        )
-    return new.require_gradients

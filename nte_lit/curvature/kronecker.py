@@ -145,18 +145,3 @@ class KroneckerSums:
             else:
                 found.append(layer.finished(n))
         return found
-
-# %% ../../nbs/curvature/02_kronecker.ipynb #57e6c0ef
-def __getattr__(name: str):  # MOVED: delete this cell
-    import importlib
-
-    if name not in ("Curvature", "kronecker_factors"):
-        raise AttributeError(name)
-    new = importlib.import_module("nte_lit.curvature.curvature").Curvature
-    if name == "Curvature":
-        return new
-
-    def kronecker_factors(model, examples, *rest):
-        return new.of(model, examples, rest[0], "kronecker", *rest[1:3]) if rest else new.of(model, examples)
-
-    return kronecker_factors

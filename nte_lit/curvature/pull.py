@@ -25,7 +25,6 @@ from nte_lit.curvature.adapters import (
     pair_of,
     refuse_merged,
     split_adapters,
-    ups_of,  # noqa: F401  # MOVED
 )
 from .curvature import Curvature
 from .factors import LowRank, plus, quadratic, scaled, times
@@ -168,34 +167,3 @@ def require_room(model: nn.Module, likelihood: Likelihood, rank: int | None) -> 
     entries = 2 * sum(factors) + max(factors, default=0) + sum(p.numel() for p in parameters)
     n_bytes = entries * precision_of(layer.weight for layer in linear).itemsize + pass_bytes(model)
     require_memory(n_bytes, "the Kronecker factors", 'Give a rank, or use curvature="diagonal".', parameters[0].device)
-
-# %% ../../nbs/curvature/06_pull.ipynb #ff4ec590
-def _moved() -> None:  # MOVED: delete this cell
-    import importlib
-
-    def built(kind, d):
-        return kind(**{k: LowRank(**v) if isinstance(v, dict) else v for k, v in d.items()})
-
-    def plain(layer):
-        return {k: dict(vars(v)) if isinstance(v, LowRank) else v for k, v in vars(layer).items()}
-
-    def of(state):
-        parts = {part: state.get(f"_{part}", {}) for part in vars(Pull())}
-        for part, kind in (("layers", Kronecker), ("adapters", HeldAdapter)):
-            parts[part] = {name: built(kind, d) for name, d in parts[part].items()}
-        return Pull(**parts)
-
-    def as_state(pull):
-        parts = dict(vars(pull))
-        for part in ("layers", "adapters"):
-            parts[part] = {name: plain(layer) for name, layer in parts[part].items()}
-        return {f"_{part}": value for part, value in parts.items()}
-
-    def grown(*args, **kwargs):
-        return importlib.import_module("nte_lit.curvature.every_output").grown(*args, **kwargs)
-
-    for name, method in {"of": staticmethod(of), "as_state": as_state, "grown": grown, "coverage": coverage}.items():
-        setattr(Pull, name, method)
-
-
-_moved()

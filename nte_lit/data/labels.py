@@ -17,7 +17,8 @@ import torch
 from torch import Tensor
 
 from .findings import Remarks, few
-from ..likelihoods.likelihood import CATEGORICAL, Likelihood
+from ..likelihoods.base import Likelihood
+from ..likelihoods.categorical import CATEGORICAL
 
 # %% ../../nbs/data/03_labels.ipynb #e4bdab4d
 MISSING = {"", "na", "n/a", "nan", "<na>", "null", "?", "#n/a", "missing"}

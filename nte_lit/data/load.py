@@ -27,7 +27,9 @@ from .findings import Raw, Remarks, TableOptions, few, is_table
 from .folders import read_folder
 from .labels import number_labels, real_targets
 from ..inputs.examples import Examples, View
-from ..likelihoods.likelihood import CATEGORICAL, Likelihood, as_likelihood
+from ..likelihoods.base import Likelihood
+from ..likelihoods.categorical import CATEGORICAL
+from ..likelihoods.names import as_likelihood
 
 # %% ../../nbs/data/00_load.ipynb #4f26c573
 @dataclass

@@ -17,7 +17,7 @@ from ..core.checks import one_of, whole_number
 from ..core.seeds import generator, shuffled
 from .load import Data
 from ..inputs.examples import View, as_examples
-from ..likelihoods.likelihood import as_classes
+from ..likelihoods.categorical import as_classes
 
 # %% ../../nbs/data/01_tasks.ipynb #04315830
 class Task:

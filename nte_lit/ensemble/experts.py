@@ -253,6 +253,3 @@ def ensemble_from(
     ensemble = object.__new__(TangentEnsemble)
     ensemble._experts = _Experts.at(model, seed_point, delta, likelihood, epsilon)
     return ensemble
-
-# %% ../../nbs/ensemble/00_experts.ipynb #62c20abb
-TangentEnsemble._stand = lambda s, m, d, seed, lik, e: setattr(s, "_experts", _Experts.at(m, seed, d, lik, e))  # type: ignore  # MOVED

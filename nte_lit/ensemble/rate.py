@@ -11,7 +11,8 @@ from torch import Tensor
 
 from ..compiled.threads import worth_compiling
 from .posterior import BITS, Posterior
-from ..likelihoods.likelihood import LIKELIHOODS, Likelihood
+from ..likelihoods.base import Likelihood
+from ..likelihoods.names import LIKELIHOODS
 
 # %% ../../nbs/ensemble/02_rate.ipynb #ad027984
 AUTHORS_ETA = 0.01

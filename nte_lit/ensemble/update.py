@@ -25,11 +25,11 @@ from ..core.storage import digest
 from . import workers
 from .evidence import Evidence
 from .experts import TangentEnsemble, ensemble_from
-from .growth import NTEState
 from .keeper import Keeper, Tally, update_statistics
 from .posterior import BITS, Posterior, normalisation_gains, starting_point
 from .rate import AUTHORS_ETA, BACK_OFF, recovered, room_for, temper
 from .shared import DISTRIBUTED, FixedExperts, Weigher, warn_of_floor
+from .state import NTEState
 from .sums import Summands, write_logs
 from ..learners.learner import Learner, checked_batch, reads_first
 from ..learners.parts import held_layers

@@ -21,6 +21,7 @@ import torch
 
 from ..core import storage
 from ..core.checks import one_of, positive, readable, whole_number
+from ..core.migrations import recoded_experiments
 from ..core.models import default_device, evaluate
 from ..core.seeds import generator, seeded, shuffled
 from ..core.storage import digest
@@ -29,7 +30,6 @@ from ..data.tasks import SCENARIOS, Task, permuted, split
 from .methods import code_digest, method_named, parse_method
 from .models import BY_WIDTH, MODEL_NAMES, named_model
 from .nte_cifar import crop_and_flip
-from .old import recoded_experiments
 from ..inputs.examples import View
 from ..learners.learner import Learner
 from ..learners.replicas import in_a_group

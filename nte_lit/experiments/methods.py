@@ -27,6 +27,7 @@ from ..learners.descent import Descent, offer_optimizer
 from ..learners.learner import Learner
 from ..learners.optimisers import DEFAULT_OPTIMIZER
 from ..learners.settings import Option, Settings, options_of
+from ..learners.state import State
 from ..likelihoods.base import Likelihood
 from ..likelihoods.categorical import CATEGORICAL
 from ..methods.ewc import EWC
@@ -135,8 +136,9 @@ def _code_of(value: Any) -> Any:
     value = inspect.unwrap(getattr(value, "fget", value))
     if isinstance(value, FunctionType) and _is_users(value):
         return _source(value, value.__code__), _code_of(value.__defaults__)
-    if isinstance(value, Settings):
-        return _code_of(tuple(vars(value).values()))
+    if isinstance(value, (Settings, State)):  # its values, and the methods of its class
+        members = [member for key, member in vars(type(value)).items() if not key.startswith("__")]
+        return _code_of((*vars(value).values(), *members))
     if isinstance(value, tuple):
         return [*map(_code_of, value)]
     return value if isinstance(value, (int, float, str)) else None

@@ -127,7 +127,7 @@ class Descent(Learner):
     in_step = False  # True inside `step`, and False in the user's own loop
     _strayed = False  # whether the last step of that loop moved BatchNorm's statistics
     _stepper: Stepper
-    not_saved = ("rate_scale", "joint_boundaries", "in_step", "_strayed", "_stepper")
+    not_saved: tuple[str, ...] = ("rate_scale", "joint_boundaries", "in_step", "_strayed", "_stepper")
 
     @noting_defaults
     def __init__(

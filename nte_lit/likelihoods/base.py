@@ -186,11 +186,6 @@ def loss_direction(likelihood: Likelihood, f: Tensor, y: Tensor) -> Tensor:
     wrong = likelihood.predict(f.scatter(1, y[:, None], -torch.inf)).nan_to_num()
     return wrong.scatter(1, y[:, None], -wrong.sum(1, keepdim=True))
 
-# %% ../../nbs/likelihoods/00_base.ipynb #8cc11e72
-Likelihood.cotangents = cotangents  # type: ignore[attr-defined]  # MOVED
-Likelihood.linearised = linearised  # type: ignore[attr-defined]  # MOVED
-Likelihood.loss_direction = loss_direction  # type: ignore[attr-defined]  # MOVED
-
 # %% ../../nbs/likelihoods/00_base.ipynb #194e0378
 Stored = dict[str, Tensor]  # what is kept of the outputs, with a row for each point
 

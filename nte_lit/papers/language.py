@@ -24,7 +24,7 @@ from ..core.seeds import derive_seed, seeded
 from ..core.storage import digest
 from ..learners.descent import Descent
 from ..learners.optimisers import DEFAULT_OPTIMIZER
-from ..likelihoods.likelihood import NextToken
+from ..likelihoods.tokens import NextToken
 from ..methods.ewc import EWC
 from ..methods.kfr import KFR
 from ..methods.replay import Replay

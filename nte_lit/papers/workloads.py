@@ -16,7 +16,8 @@ import torch
 from torch import Tensor, nn
 
 from ..core.batches import Inputs
-from ..experiments.models import cnn, convnext, mlp
+from ..experiments.models import cnn, mlp
+from ..experiments.nte_cifar import convnext
 
 # %% ../../nbs/papers/10_workloads.ipynb #98caacb4
 @dataclass(frozen=True)
