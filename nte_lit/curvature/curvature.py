@@ -6,15 +6,14 @@
 __all__ = ['KINDS', 'Curvature', 'require_gradients']
 
 # %% ../../nbs/curvature/05_curvature.ipynb #bb8bc0fd
-import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import cast
 
 import torch
 from torch import Tensor, nn
 
-from ..core.checks import one_of
+from ..core.checks import one_of, warn
 from ..core.models import trainable
 from ..core.seeds import generator
 from .adapters import adapted_layers, is_plain, ups_of
@@ -60,8 +59,7 @@ class Curvature:
             found = _over_tokens(sums, examples, cast(Tokens, likelihood))
         else:
             found = _over_examples(sums, examples, likelihood, exact_up_to)
-        for message in _shortfalls(model, found):
-            warnings.warn(message, stacklevel=4)
+        _warn_of_shortfalls(model, found)
         return found
 
     @property
@@ -134,15 +132,15 @@ def _has_plain_layers(model: nn.Module) -> bool:
     return any(p.requires_grad for layer in layers for p in layer.parameters())
 
 
-def _shortfalls(model: nn.Module, found: Curvature) -> Iterator[str]:
+def _warn_of_shortfalls(model: nn.Module, found: Curvature) -> None:
     if not found.layers and _has_plain_layers(model):
-        yield (
+        warn(
             "KFR found no linear layer or convolution to factor (TorchScript and checkpointing hide them), "
             'so its pull is diagonal; curvature="diagonal" asks for that'
         )
     for name, layer in adapted_layers(model).items():
         if not is_plain(layer) and any(p.requires_grad for p in layer.lora_B.parameters()):
-            yield (
+            warn(
                 f"{name} is no plain LoRA (as with DoRA, AdaLoRA, or target_parameters on a mixture's experts), "
                 "so its matrices are held one by one, or by a diagonal, which is weaker. See coverage()"
             )

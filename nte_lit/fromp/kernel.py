@@ -8,7 +8,6 @@ __all__ = ['kernel_values', 'TangentKernel']
 # %% ../../nbs/fromp/00_kernel.ipynb #44368283
 import copy
 import math
-import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -19,7 +18,7 @@ import torch
 from torch import Tensor, nn
 
 from ..core.batches import Inputs
-from ..core.checks import whole_number
+from ..core.checks import warn, whole_number
 from ..core.devices import has_float64
 from ..core.models import evaluate, trainable, unflatten
 from ..core.snapshots import snapshot
@@ -56,7 +55,7 @@ def _saved(gram: Gram) -> dict[str, Tensor]:
 def _loaded(gram: Gram, state: dict[str, Tensor]) -> Gram:
     "`gram` with the network and the covariance of a saved kernel."
     if not state:
-        warnings.warn("this state holds no network, so the tangent kernel keeps the one it was built on", stacklevel=3)
+        warn("this state holds no network, so the tangent kernel keeps the one it was built on")
         return gram
     saved = {key.removeprefix("network."): value for key, value in state.items() if key != "covariance"}
     own = gram.model.state_dict()

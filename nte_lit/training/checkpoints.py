@@ -7,7 +7,6 @@ __all__ = ['tasks_digest', 'samplers_digest', 'model_digest', 'Folder']
 
 # %% ../../nbs/training/07_checkpoints.ipynb #9a904439
 import json
-import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
@@ -19,7 +18,7 @@ import torch
 from torch import Tensor, nn
 
 from ..core import storage
-from ..core.checks import readable
+from ..core.checks import readable, warn
 from ..core.migrations import current_checkpoint, inherited_settings
 from ..core.seeds import seeded
 from ..core.storage import digest
@@ -161,8 +160,7 @@ def _replacing_weights(folder: Path) -> None:
     if (folder / "results.json").exists():
         problem = f"{folder} holds a finished run that began from other weights than this model's"
         raise ValueError(f"{problem}. Choose another folder, or seed the model as that run did")
-    message = f"continuing the run in {folder}, whose weights replace this model's; it began from other ones"
-    warnings.warn(message, stacklevel=5)
+    warn(f"continuing the run in {folder}, whose weights replace this model's; it began from other ones")
 
 # %% ../../nbs/training/07_checkpoints.ipynb #2199124d
 class Folder:
