@@ -7,7 +7,7 @@ __all__ = ['KINDS', 'Curvature', 'require_gradients']
 
 # %% ../../nbs/curvature/05_curvature.ipynb #bb8bc0fd
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import cast
 
 import torch
@@ -15,13 +15,11 @@ from torch import Tensor, nn
 
 from ..core.checks import one_of, warn
 from ..core.models import trainable
-from ..core.seeds import generator
 from .adapters import adapted_layers, is_plain, ups_of
 from .diagonal import curvature_passes, gauss_newton_diagonal
 from .kronecker import Kronecker, KroneckerSums
-from .sampled import SampledPass, sampled_passes, token_diagonal
+from .sampled import sampled_passes, token_diagonal
 from ..inputs.examples import Examples
-from ..inputs.sequences import passes
 from ..likelihoods.base import Likelihood
 from ..likelihoods.categorical import CATEGORICAL
 from ..likelihoods.tokens import Tokens
@@ -37,10 +35,10 @@ KINDS = ("kronecker", "diagonal")
 class Curvature:
     "A loss's curvature in the weights: factors where they apply, and elsewhere the diagonal."
 
-    layers: list[Kronecker] = field(default_factory=list)  # for the mean loss
-    summed: dict[str, Tensor] = field(default_factory=dict)  # the other parameters' diagonal, for the summed loss
-    reasons: dict[str, str] = field(default_factory=dict)  # why each of those has no factors
-    n: int = 1  # how many terms the loss has: examples, or labelled tokens
+    layers: list[Kronecker]  # for the mean loss
+    summed: dict[str, Tensor]  # the other parameters' diagonal, for the summed loss
+    reasons: dict[str, str]  # why each of those has no factors
+    n: int  # how many terms the loss has: examples, or labelled tokens
 
     @staticmethod
     def of(
@@ -151,9 +149,7 @@ def require_gradients(model: nn.Module, stream: Sequence[tuple[Examples, Likelih
     "Raise now if the curvature of these tasks could not be computed later."
     examples, likelihood = stream[0]
     if likelihood.per_token:
-        tokens = cast(Tokens, likelihood)
-        x, y, _ = next(passes(examples, tokens, most=1))
-        SampledPass(model, x, y, tokens, {}, generator("check"))
+        next(sampled_passes(model, examples, cast(Tokens, likelihood), {}, at_least=len(examples)))
     else:
         x, _ = next(examples.batches(2))
         Trace(model, x, likelihood)

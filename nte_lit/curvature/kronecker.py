@@ -80,10 +80,6 @@ class _LayerSums:
             a = use.matrix.inputs(part)[rows.flatten()].to(dtype)
             self.inputs.add(nn.functional.pad(a, (0, len(self.names) - 1), value=1))
 
-    def finished(self, n: int) -> Kronecker:
-        A = self.inputs.factor(max(self.inputs.n, 1))
-        return Kronecker(A, self.outputs.factor(n), names=self.names, transposed=self.transposed)
-
 
 def _matrix_shape(tap: Any) -> tuple[int, int]:
     "How many outputs and inputs the tap's weight has."
@@ -143,5 +139,6 @@ class KroneckerSums:
             if reasons := [self.reasons[name] for name in layer.names if name in self.reasons]:
                 self.reasons |= dict.fromkeys(layer.names, reasons[0])
             else:
-                found.append(layer.finished(n))
+                A = layer.inputs.factor(max(layer.inputs.n, 1))
+                found.append(Kronecker(A, layer.outputs.factor(n), names=layer.names, transposed=layer.transposed))
         return found

@@ -17,12 +17,11 @@ from torch import Tensor, nn
 from ..core.batches import Classes, Inputs, count, require_finite, slices, take
 from ..core.checks import memory_of, one_of, positive, whole_number
 from ..core.devices import as_float64, has_float64
-from ..core.models import evaluate, to_model
+from ..core.models import evaluate, to_model, trainable
 from ..core.snapshots import snapshot
 from ..curvature.curvature import Curvature
-from .exact import ExactGram, Fit, maximise_evidence
+from .exact import ExactGram, ExampleGram, Fit, WeightGram, maximise_evidence
 from .kernel import kernel_values
-from .weights import WeightGram, n_weights
 from ..inputs.examples import Examples
 from ..inputs.task_ids import examples_for
 from ..likelihoods.base import Likelihood
@@ -35,7 +34,7 @@ from ..tangent.jacobians import MANY_OUTPUTS
 class _RowKernel(gpytorch.kernels.Kernel):
     "A kernel over the row numbers of a batch, so that GPyTorch evaluates it lazily whatever the inputs look like."
 
-    def __init__(self, gram: Gram | ExactGram | WeightGram, x: Inputs, n_outputs: int) -> None:
+    def __init__(self, gram: Gram | ExactGram, x: Inputs, n_outputs: int) -> None:
         super().__init__()
         self.gram = gram
         self.x = x
@@ -45,9 +44,7 @@ class _RowKernel(gpytorch.kernels.Kernel):
         return self.n_outputs
 
     def forward(self, x1: Tensor, x2: Tensor, diag: bool = False, **params: Any) -> Tensor:
-        return kernel_values(
-            self.gram, lambda rows: take(self.x, rows.flatten().long()), x1, x2, diag, self.batch_shape
-        )
+        return kernel_values(self.gram, lambda i: take(self.x, i.flatten().long()), x1, x2, diag, self.batch_shape)
 
 # %% ../../nbs/fromp/01_gp.ipynb #3859e19f
 class ExactNormal(gpytorch.distributions.MultitaskMultivariateNormal):
@@ -91,7 +88,7 @@ class NetworkGP:
     "A network's Laplace Gaussian process. Calling it gives the distribution of the predictions, without any noise."
 
     model: nn.Module = field(repr=False)
-    gram: Gram | ExactGram | WeightGram = field(repr=False)
+    gram: Gram | ExactGram = field(repr=False)
     prior_precision: float
     likelihood: Likelihood
 
@@ -124,20 +121,20 @@ class NetworkGP:
 # %% ../../nbs/fromp/01_gp.ipynb #e452be16
 def _exact_form(
     model: nn.Module, examples: Examples, likelihood: Likelihood, curvature: str
-) -> type[ExactGram | WeightGram] | None:
+) -> type[ExampleGram | WeightGram] | None:
     "The class of the exact posterior that suits this size, or None for the diagonal."
     if curvature == "diagonal":
         return None
     f = likelihood.read(evaluate(model, next(examples.batches(2))[0]))
     n_rows = len(examples) * len(likelihood.active(f))
-    weights = n_weights(model)
+    weights = sum(p.numel() for p in trainable(model).values())
     most_rows, most_work = (10_000, 1e13) if likelihood.constant_hessian else (4096, 1e12)
     size = min(n_rows, weights)
     affordable = size <= most_rows and size * n_rows * weights <= most_work
     fits = has_float64(f.device) and 80 * size**2 < memory_of(f.device)
     if curvature == "auto" and not (affordable and fits):
         return None
-    return WeightGram if weights < n_rows else ExactGram
+    return WeightGram if weights < n_rows else ExampleGram
 
 # %% ../../nbs/fromp/01_gp.ipynb #1cb97552
 PLAUSIBLE_NOISE = 3  # times the training error
@@ -192,7 +189,7 @@ def to_gp(
     exact_up_to = whole_number("exact_up_to", exact_up_to, least=0)
     form = _exact_form(model, examples, likelihood, one_of("curvature", curvature, ("auto", "diagonal", "exact")))
 
-    measured: Curvature | ExactGram | WeightGram
+    measured: Curvature | ExactGram
     if form:
         measured = form.of(model, examples, likelihood)
     else:

@@ -155,13 +155,6 @@ def _identity(loop: Loop, given: Sequence[Task]) -> dict[str, Any]:
     }
     return json.loads(json.dumps(identity))
 
-# %% ../../nbs/training/07_checkpoints.ipynb #cec80a9e
-def _replacing_weights(folder: Path) -> None:
-    if (folder / "results.json").exists():
-        problem = f"{folder} holds a finished run that began from other weights than this model's"
-        raise ValueError(f"{problem}. Choose another folder, or seed the model as that run did")
-    warn(f"continuing the run in {folder}, whose weights replace this model's; it began from other ones")
-
 # %% ../../nbs/training/07_checkpoints.ipynb #2199124d
 class Folder:
     "A run's checkpoint on disk."
@@ -178,8 +171,9 @@ class Folder:
 
     def resume(self) -> None:
         "Put the loop where the checkpoint left it, if there is one."
+        finished = (self.path / "results.json").exists()
         if not self.file.exists():
-            if (self.path / "results.json").exists():
+            if finished:
                 raise ValueError(f"{self.path} holds results without their checkpoint; choose another folder")
             return
         loop = self.loop
@@ -191,7 +185,10 @@ class Folder:
         require_same(self.path, saved["settings"], self.identity)
         saved["model"] |= self.frozen.missing(saved["frozen"])
         if self.start not in (saved["start"], digest(loop.learner.model.state_dict() | saved["model"])):
-            _replacing_weights(self.path)
+            if finished:
+                problem = f"{self.path} holds a finished run that began from other weights than this model's"
+                raise ValueError(f"{problem}. Choose another folder, or seed the model as that run did")
+            warn(f"continuing the run in {self.path}, whose weights replace this model's; it began from other ones")
         self.began_elsewhere = self.start != saved["start"]
         self.start = saved["start"]
         return_to(loop.learner, saved)

@@ -34,7 +34,7 @@ class Result:
         laziness: The measures after each epoch, if they were tracked.
         settings: Those of the learner and the run.
         environment: The versions and the hardware.
-        metric: What `accuracy` holds: "accuracy", "label accuracy" for several labels, or "R²" for regression.
+        metric: What `accuracy` holds: "accuracy", "label accuracy" for several labels, "token accuracy", or "R²" for regression.
         rmse: For regression, the root mean squared error, laid out as `accuracy` is.
         unmasked: The same as `accuracy` with all outputs active, if the run was asked for it.
 
@@ -146,10 +146,11 @@ def _row(runs: list[Result], forward: list[float], seconds: bool) -> dict[str, A
     unit = "R²" if regression else "%"
     shown = partial(with_error, decimals=3) if regression else percent
     errors = [r.average_rmse or 0.0 for r in runs]
+    decimals = max(0, 3 - math.floor(math.log10(max(errors) or 1)))  # as many as show four digits
     sequential = [r for r in runs if len(r.accuracy) > 1]
     row = {
         "runs": len(runs),
-        "RMSE": with_error(errors, _decimals(max(errors))) if regression else None,
+        "RMSE": with_error(errors, decimals) if regression else None,
         f"average {unit}": shown([r.average_accuracy for r in runs]),
         f"unmasked {unit}": shown([float(r.unmasked[-1].mean()) for r in runs if r.unmasked is not None]),
         f"first task {unit}": shown([float(r.accuracy[-1, 0]) for r in runs]),
@@ -160,11 +161,6 @@ def _row(runs: list[Result], forward: list[float], seconds: bool) -> dict[str, A
         "seconds": f"{statistics.fmean(r.seconds for r in runs):.1f}" if seconds else None,
     }
     return {column: value for column, value in row.items() if value is not None}
-
-
-def _decimals(value: float) -> int:
-    "As many as show four digits of `value`."
-    return max(0, 3 - math.floor(math.log10(value or 1)))
 
 
 def summary(results: Sequence[Result], seconds: bool = True) -> Table:

@@ -54,18 +54,14 @@ def _in_memory(examples: Examples) -> bool:
     return _in_memory(examples.base) if isinstance(examples, View) else not isinstance(examples, Collated)
 
 
-def _may_adapt_data(learner: Learner) -> bool:
-    kind = type(learner)
-    return not all(getattr(call, "__module__", "").startswith("nte_lit.") for call in (kind.step, kind.predict))
-
-
 def _require_fit(learner: Learner, examples: Examples, likelihood: Likelihood, tested: bool) -> None:
     x, y, _ = next(likelihood.batching.batches(examples, 32))
     if likelihood.per_token:
         likelihood.targets(y, infer(learner.model, x, per_token=True))
         return
     targets = examples.labels() if _in_memory(examples) else y
-    if _may_adapt_data(learner):
+    calls = type(learner).step, type(learner).predict
+    if not all(getattr(call, "__module__", "").startswith("nte_lit.") for call in calls):  # it may adapt the data
         likelihood.targets(targets)
         return
     outputs = likelihood.read(infer(learner.model, take(x, slice(0, 2))))

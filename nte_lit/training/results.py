@@ -53,12 +53,8 @@ def environment(device: torch.device) -> dict[str, Any]:
         "python": platform.python_version(),
         "torch": version("torch"),
     }
-    return {
-        "versions": versions,
-        "hardware": _hardware(device),
-        "device": device.type,
-        "threads": torch.get_num_threads(),
-    }
+    machine = {"hardware": _hardware(device), "device": device.type, "threads": torch.get_num_threads()}
+    return {"versions": versions, **machine}
 
 # %% ../../nbs/training/02_results.ipynb #ab9cfd49
 RESULTS_FORMAT = 1
@@ -84,12 +80,12 @@ def read_json(path: Path) -> dict[str, Any]:
 # %% ../../nbs/training/02_results.ipynb #c1377c3d
 def require_same(folder: Path, stored: dict[str, Any], wanted: dict[str, Any]) -> None:
     "Refuse to work in a folder that holds a run with other settings."
-    wanted = json.loads(json.dumps(wanted))
-    for key in [*wanted, *stored]:
-        if isinstance(stored.get(key), dict) and isinstance(wanted.get(key), dict):
-            require_same(folder, stored[key], wanted[key])
-        elif key in stored and key in wanted and stored[key] != wanted[key]:
-            difference = f"{key} is {stored[key]!r} there and {wanted[key]!r} here"
+    for key, here in json.loads(json.dumps(wanted)).items():
+        there = stored.get(key, here)
+        if isinstance(there, dict) and isinstance(here, dict):
+            require_same(folder, there, here)
+        elif there != here:
+            difference = f"{key} is {there!r} there and {here!r} here"
             raise ValueError(f"{folder} holds a run with other settings ({difference}); choose another folder")
 
 # %% ../../nbs/training/02_results.ipynb #a3fbbc93

@@ -20,7 +20,7 @@ from ..core.models import trainable
 from ..data.tasks import as_tasks
 from ..learners.learner import Learner
 from .checkpoints import Folder
-from .first_task import shared_task
+from .first_task import share_first_task, shared_file
 from .metrics import Result
 from .preflight import prepared, require_learner, require_runnable
 from .results import write_results
@@ -28,21 +28,17 @@ from .stages import Loop, RunSettings
 
 # %% ../../nbs/training/00_run.ipynb #ffbf500a
 def _finish(loop: Loop, folder: Folder | None, share: str | Path | None, progress: bool) -> None:
-    shared = None if share is None else shared_task(loop, Path(share).expanduser())
+    shared = None if share is None else shared_file(loop, Path(share).expanduser())
     if folder:
         folder.resume()
         if folder.began_elsewhere:  # its first task did not start from the weights that name the shared one
             shared = None
-
-    def save() -> None:
-        if folder and loop.rank == 0:
-            folder.write()
-
+    save = folder.write if folder and loop.rank == 0 else lambda: None
     steps = [stage.steps for stage in loop.stages]
     hidden = not progress or loop.rank > 0
     with tqdm(total=sum(steps), initial=sum(steps[: loop.done]), disable=hidden, leave=False, mininterval=0.5) as bar:
         if shared:
-            shared.finish(bar, save)
+            share_first_task(loop, shared, bar, save)
         while loop.done < len(loop.stages):
             loop.advance(bar)
             save()
@@ -57,14 +53,9 @@ def _result(loop: Loop) -> Result:
     stored_bytes = learner.stored_bytes
     if loop.settings.mode == "separate":  # every earlier task keeps a network of its own
         stored_bytes += (len(loop.tasks) - 1) * sum(p.nbytes for p in trainable(learner.model).values())
-    about = {
-        "method": re.sub("(?<=[a-z])(?=[A-Z])", "-", type(learner).__name__).lower(),
-        "seed": loop.settings.seed,
-        "stored_bytes": stored_bytes,
-        "settings": settings,
-        "metric": learner.likelihood.metric,
-    }
-    return Result.from_dict({**loop.record, **about})
+    method = re.sub("(?<=[a-z])(?=[A-Z])", "-", type(learner).__name__).lower()
+    about = {"method": method, "seed": loop.settings.seed, "settings": settings, "metric": learner.likelihood.metric}
+    return Result.from_dict({**loop.record, **about, "stored_bytes": stored_bytes})
 
 # %% ../../nbs/training/00_run.ipynb #274e3efc
 def run(
