@@ -57,8 +57,7 @@ def load_sentence_model(files: ModelFiles) -> Any:
         model = kind(files.name, trust_remote_code=False, model_kwargs={"use_safetensors": True}, **where)
     require_words(files, model.tokenizer)
     encoder = model[0].model
-    if not all(getattr(weight, "_is_hf_initialized", False) for weight in encoder.state_dict(keep_vars=True).values()):
-        model[0].model = load_model(files, type(encoder), config=encoder.config)
+    model[0].model = load_model(files, type(encoder), config=encoder.config)
     return model.float().eval()
 
 # %% ../../nbs/backbones/03_sentences.ipynb #876ef002
