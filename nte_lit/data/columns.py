@@ -124,13 +124,10 @@ def _is_feature(column: Column, y: np.ndarray, remarks: Remarks) -> bool:
             if len(texts) < len(codes) or any(as_number(text) % 1 > 0 for text in texts):
                 remarks.doubts.append(f"{name} is left out as an index, though its values do not look like one; {keep}")
     elif _is_identifier(column, y):
-        remarks.skipped.append(f"{name}: an identifier")
-        remarks.doubts.append(f"{name} is left out as an identifier; {keep}")
+        remarks.leave_out(name, "an identifier", f"is left out as an identifier; {keep}")
     elif _is_free_text(column):
-        remarks.skipped.append(f"{name}: text that hardly repeats")
-        remarks.doubts.append(
-            f"{name} is left out: its text hardly repeats, as an identifier's or a date's does; {keep}"
-        )
+        doubt = "is left out: its text hardly repeats, as an identifier's or a date's does"
+        remarks.leave_out(name, "text that hardly repeats", f"{doubt}; {keep}")
     else:
         return True
     return False
@@ -176,14 +173,9 @@ def _without_totals(columns: list[Column], remarks: Remarks) -> list[Column]:
         word = _total_word(columns)
         if not word:
             break
-        _skip_totals(columns[0].place(-1), f"reads {word!r}", remarks)
+        remarks.leave_out(columns[0].place(-1), "totals", f"reads {word!r}, and is left out as a row of totals")
         columns = [replace(column, cells=column.cells.iloc[:-1]) for column in columns]
     return columns
-
-
-def _skip_totals(place: str, reason: str, remarks: Remarks) -> None:
-    remarks.skipped.append(f"{place}: totals")
-    remarks.doubts.append(f"{place} {reason}, and is left out as a row of totals")
 
 
 def _sums_up(x: np.ndarray) -> bool:
@@ -235,7 +227,9 @@ def read_table(source: Path | pd.DataFrame, options: TableOptions, numeric: bool
         x, feature_names = _features([columns[i] for i in others], chosen, y, numbers, remarks)
         remarks.doubts.extend(numbers.doubts())
     if _sums_up(x):
-        _skip_totals(columns[0].place(-1), "is the sum of the others", remarks)
+        remarks.leave_out(
+            columns[0].place(-1), "totals", "is the sum of the others, and is left out as a row of totals"
+        )
         x = x[:-1]
         y = y[:-1]
     target_names = [columns[i].name for i in targets]

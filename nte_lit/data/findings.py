@@ -59,6 +59,11 @@ class Remarks:
             self.skipped.extend(items)
             self.doubts.append(f"skipped {len(items)} items, all listed in .skipped: {'; '.join(items[:5])}")
 
+    def leave_out(self, what: str, why: str, doubt: str) -> None:
+        "Add one to `skipped`, with a doubt of its own."
+        self.skipped.append(f"{what}: {why}")
+        self.doubts.append(f"{what} {doubt}")
+
     @contextmanager
     def reading(self, source: Any) -> Iterator[None]:
         "Name the source, a path or a DataFrame, in any error."

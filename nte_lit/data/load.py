@@ -106,13 +106,6 @@ TORCHVISION = {
 BUILT_IN = ("digits", *TORCHVISION)
 
 
-def _read_digits() -> Raw:
-    from sklearn.datasets import load_digits
-
-    x, y = load_digits(return_X_y=True)
-    return Raw([x], [y])
-
-
 def _read_torchvision(name: str, root: Path) -> Raw:
     from torchvision import datasets
 
@@ -218,7 +211,10 @@ def _read(
     if numeric and (built_in or path.is_dir()):
         raise ValueError(f'{source} has one class for each example, so it needs likelihood="categorical"')
     if source == "digits":
-        return _read_digits()
+        from sklearn.datasets import load_digits
+
+        x, y = load_digits(return_X_y=True)
+        return Raw([x], [y])
     if built_in:
         return _read_torchvision(source, Path(root or "~/.cache/nte_lit").expanduser())
     if path.is_dir():
