@@ -8,7 +8,6 @@ __all__ = ['Shape', 'Columns', 'Recipe', 'checked_n_experts', 'Learned', 'checke
 
 # %% ../../nbs/classifier/04_learned.ipynb #4a368e66
 import copy
-import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -23,7 +22,7 @@ from .labels import Label, Ledger, as_labels, entry, ordered
 from .ridge import RandomExperts
 from .scores import Scorer, scorer_of
 from .sums import RidgeSums, added, added_over_workers, gathered, unpacked
-from ..core.checks import require_memory, whole_number
+from ..core.checks import require_memory, warn, whole_number
 from ..core.threads import lock_of
 from ..ensemble import workers
 
@@ -188,7 +187,7 @@ def _ledger_of_all(ledgers: Sequence[np.ndarray]) -> Ledger:
     sizes = [len(np.unique(held)) for held in ledgers if len(held)]
     shared = sum(sizes) - len(np.unique(entries))
     if shared and shared > min(sizes) / 10:
-        warnings.warn(f"{shared:,} examples were in more than one classifier, and now count twice", stacklevel=6)
+        warn(f"{shared:,} examples were in more than one classifier, and now count twice")
     return Ledger().plus(entries)
 
 
