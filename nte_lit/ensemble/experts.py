@@ -88,7 +88,7 @@ def _variance(trace: Trace, delta: dict[str, Tensor], z: float) -> Tensor:
     mass = {name: d.abs() for name, d in delta.items()}
     with full_precision(trace.device):
         squares = self_products([trace], "prediction", mass)
-        mean = total(changes_along(trace, "prediction", delta, head_of(trace)), squares)
+        mean = total(changes_along(trace, "prediction", delta), squares)
         spread[:, trace.likelihood.active(spread)] = (z * squares - mean.square()).to(spread)
     return spread.clamp_(min=0)
 
@@ -139,13 +139,6 @@ def _chosen_predictions(experts: _Experts, x: Inputs, index: Sequence[int] | Ten
     index = _as_index(index, experts.flat)
     z_times_sign = experts.z * experts.flat[index].sign()
     return torch.cat([_predictions(trace, index, z_times_sign) for trace in experts.traces(x, classes)], 1)
-
-
-def _mass_by_layer(experts: _Experts) -> dict[str, float]:
-    shares = dict.fromkeys(map(layer_of, experts.delta), 0.0)
-    for name, delta in experts.delta.items():
-        shares[layer_of(name)] += float(wide_sum(delta.abs())) / experts.z
-    return shares
 
 
 def _pruned(experts: _Experts, fraction: float) -> nn.Module:
@@ -216,10 +209,9 @@ class TangentEnsemble:
 
     def lipschitz(self, x: Inputs, classes: Classes = None) -> float:
         "L: the largest |∂_i log p⁰| over the inputs `x`, the active outputs `classes` and all parameters."
-        if not self._experts.likelihood.predicts_probabilities:
-            raise ValueError(
-                f"L keeps probabilities positive, and {self._experts.likelihood.name} experts predict none"
-            )
+        likelihood = self._experts.likelihood
+        if not likelihood.predicts_probabilities:
+            raise ValueError(f"L keeps probabilities positive, and {likelihood.name} experts predict none")
         return max(map(_largest_score, self._experts.traces(x, classes)))
 
     def bound_holds(self, x: Inputs, classes: Classes = None) -> bool:
@@ -239,7 +231,10 @@ class TangentEnsemble:
     @property
     def mass_by_layer(self) -> dict[str, float]:
         "Each layer's share of the weights."
-        return _mass_by_layer(self._experts)
+        shares = dict.fromkeys(map(layer_of, self._experts.delta), 0.0)
+        for name, delta in self._experts.delta.items():
+            shares[layer_of(name)] += float(wide_sum(delta.abs())) / self.z
+        return shares
 
     def prune(self, fraction: float) -> nn.Module:
         "A copy of the network that keeps this `fraction` of the experts, the heaviest, rescaled to the same z."

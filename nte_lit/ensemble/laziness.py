@@ -25,7 +25,7 @@ from ..likelihoods.base import Likelihood, loss_direction
 from ..likelihoods.names import as_likelihood
 from ..tangent.gradients import Gradients, dense_blocks, full_precision, inner
 from ..tangent.gram import Gram, shares, side_of
-from ..tangent.head import changes_along, head_of, heads_of, split_jacobian
+from ..tangent.head import changes_along, heads_of, split_jacobian
 from ..tangent.jacobians import pass_size
 from ..tangent.trace import Trace
 
@@ -117,7 +117,7 @@ def _pass(now: Trace, then: Trace, y: Tensor, delta: dict[str, Tensor]) -> dict[
     y = likelihood.targets(y, now.outputs.double())
     g, h = (t.gradients(loss_direction(likelihood, t.outputs.double(), y).to(t.outputs)) for t in (now, then))
     columns = [_drift(now, then), inner(g, h), inner(g, g), inner(h, h)]
-    changes = changes_along(then, "output", delta, head_of(then))
+    changes = changes_along(then, "output", delta)
     zero = now.outputs.new_zeros(now.n, dtype=torch.float64)
     return {name: torch.column_stack([*(zero + c.get(name, 0) for c in columns), changes[name]]) for name in delta}
 

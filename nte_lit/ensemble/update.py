@@ -25,11 +25,10 @@ from ..core.storage import digest
 from . import workers
 from .evidence import Evidence
 from .experts import TangentEnsemble, ensemble_from
-from .keeper import Keeper, Tally, update_statistics
 from .posterior import BITS, Posterior, normalisation_gains, starting_point
-from .rate import AUTHORS_ETA, BACK_OFF, recovered, room_for, temper
+from .rate import AUTHORS_ETA, BACK_OFF, RECOVERY, room_for, temper
 from .shared import DISTRIBUTED, FixedExperts, Weigher, warn_of_floor
-from .state import NTEState
+from .state import Keeper, NTEState, Tally, update_statistics
 from .sums import Summands, write_logs
 from ..learners.learner import Learner, checked_batch, reads_first
 from ..learners.parts import held_layers
@@ -64,8 +63,9 @@ class NTESettings(Settings):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        is_state_dict = isinstance(self.seed_point, Mapping) or str(self.seed_point).startswith("state dict ")
-        if not is_state_dict:  # a learner keeps only a state dict's digest
+        if not isinstance(self.seed_point, (str, Mapping)):
+            raise TypeError(f'seed_point must be a state dict, "origin" or "init"; got {type(self.seed_point)!r}')
+        if isinstance(self.seed_point, str) and not self.seed_point.startswith("state dict "):  # and its digest
             one_of("seed_point", self.seed_point, ("origin", "init"))
         if self.gradients == "seed" and self.seed_point == "origin":
             raise ValueError('gradients="seed" needs another seed_point: at the origin most gradients are zero')
@@ -166,19 +166,10 @@ def _learn(nte: "NTE", batches: Tally, eta: float, fused: bool = False) -> None:
         keeper.add(batches, nte.config.beta)
     if _adapts(nte):
         temper(keeper.posterior, keeper.spare, batches.room, nte.config.beta)
-        nte._next_eta = recovered(eta)
+        nte._next_eta = min(AUTHORS_ETA, eta * RECOVERY)
     keeper.advance(nte.binding.parameters, nte.config.clip)
     keeper.pending = None
     nte.saturated += batches.floored
-
-
-def _accumulate(nte: "NTE", x: Inputs, y: Any, classes: Classes) -> Tensor:
-    with transaction(nte.model.buffers()), batched_reads(), in_eval(held_layers(nte)):
-        loss, batch, eta = _tally(nte, *checked_batch(nte, x, y, classes))
-    if _adapts(nte):
-        nte._next_eta = eta
-    nte._keeper.pending = (nte._keeper.pending or Tally(torch.zeros_like(batch.evidence))) + batch
-    return loss
 
 # %% ../../nbs/ensemble/01_update.ipynb #1cd2e9d9
 def _fixed_experts(nte: "NTE") -> tuple[FixedExperts, str]:
@@ -244,7 +235,12 @@ class NTE(Learner):
 
     def accumulate(self, x: Inputs, y: Any = None, classes: Classes = None) -> Tensor:
         "As `step` on `x`, `y` and `classes`, but keep the batch's evidence for the next `apply` or `step`."
-        return _accumulate(self, x, y, classes)
+        with transaction(self.model.buffers()), batched_reads(), in_eval(held_layers(self)):
+            loss, batch, eta = _tally(self, *checked_batch(self, x, y, classes))
+        if _adapts(self):
+            self._next_eta = eta
+        self._keeper.pending = (self._keeper.pending or Tally(torch.zeros_like(batch.evidence))) + batch
+        return loss
 
     def apply(self) -> None:
         "Make one update from the accumulated batches, as one step on all of them would. With none, do nothing."
@@ -272,3 +268,12 @@ class NTE(Learner):
         _hold(self, state.keeper(self.model, self._keeper))
         self.saturated = state.saturated
         self._next_eta = positive("next_eta", state.next_eta)
+
+# %% ../../nbs/ensemble/01_update.ipynb #c55b5775
+def _set_seed_point(nte: NTE, name: str) -> None:
+    if not isinstance(name, str):
+        raise ValueError('seed_point can be set to "origin" or "init"; for a state dict, build a new learner')
+    nte.config = replace(nte.config, seed_point=name)
+
+
+NTE.seed_point = property(lambda nte: nte.config.seed_point, _set_seed_point)  # type: ignore[attr-defined]

@@ -29,7 +29,7 @@ def _path(name: str, trace: Trace, gradients: Gradients) -> tuple[str, str]:
     if name not in gradients.general:
         return "unused", "this batch does not reach it"
     reason = trace.recording.reasons[name]
-    return ("vmap", reason) if trace.no_vmap is None else ("loop", f"{reason}; {trace.no_vmap}")
+    return ("loop", f"{reason}; {trace.rerun.no_vmap}") if trace.rerun.no_vmap else ("vmap", reason)
 
 
 def gradient_paths(model: nn.Module, x: Inputs, likelihood: str | Likelihood = "categorical") -> Table:

@@ -165,9 +165,9 @@ def split_jacobian(
     return body, [HeadGradients(head.inputs, torch.stack([s, s * (1 - q), q]), outputs) for s, q in terms]
 
 # %% ../../nbs/tangent/11_head.ipynb #606b3152
-def changes_along(trace: Trace, kind: str, direction: dict[str, Tensor], head: Head | None) -> dict[str, Tensor]:
+def changes_along(trace: Trace, kind: str, direction: dict[str, Tensor]) -> dict[str, Tensor]:
     "By parameter, each output's gradient · direction, as (examples, outputs)."
-    body, heads = split_jacobian(trace, kind, head=head)
+    body, heads = split_jacobian(trace, kind, head=head_of(trace))
     zero = trace.outputs.new_zeros(trace.n, len(trace.likelihood.active(trace.outputs)))
     found = {name: zero.clone() for name in trace.parameters}  # small results kept in a list would fragment the heap
     for c, gradients in enumerate(body):

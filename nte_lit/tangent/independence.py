@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['Layout', 'ELEMENTWISE', 'RESHAPES', 'ALONG_ONE_AXIS', 'BY_IMAGE', 'PRODUCTS', 'HALVES', 'by_example',
-           'proven_layouts', 'inspect_graph', 'tested_layouts', 'depends_on_batch']
+           'proven_layouts', 'tested_layouts', 'depends_on_batch']
 
 # %% ../../nbs/tangent/05_independence.ipynb #af94930b
 import math
@@ -136,21 +136,6 @@ def proven_layouts(outputs: Tensor, edges: Sequence[Any]) -> list[Layout | None]
                 pending.append((child, its, before))
     at_edges = [arrived[edge.node, edge.output_nr] for edge in edges]
     return [next(iter(layouts)) if len(layouts) == 1 else None for layouts in at_edges]
-
-
-def inspect_graph(outputs: Tensor) -> tuple[set[Any], set[int]]:
-    "The graph's nodes, and the ids of its leaf tensors."
-    nodes = {outputs.grad_fn} - {None}
-    leaves = set()
-    pending: list[Any] = list(nodes)
-    while pending:
-        for child, _ in pending.pop().next_functions:
-            if hasattr(child, "variable"):
-                leaves.add(id(child.variable))
-            elif child is not None and child not in nodes:
-                nodes.add(child)
-                pending.append(child)
-    return nodes, leaves
 
 # %% ../../nbs/tangent/05_independence.ipynb #5f0d78fb
 def _markers(n: int, like: Tensor, n_powers: int) -> list[Tensor]:

@@ -24,7 +24,7 @@ from ..likelihoods.independent import Gaussian
 from ..likelihoods.names import as_likelihood
 from .fallback import by_backward, outputs_at, transformable
 from .gradients import full_precision, total
-from .head import changes_along, head_of
+from .head import changes_along
 from .independence import depends_on_batch
 from .jacobians import traces
 
@@ -50,7 +50,7 @@ def _reverse_mode(model: nn.Module, direction: dict[str, Tensor], x: Inputs) -> 
     changes = []
     for trace in traces(model, x, Gaussian()):  # which reads the outputs as they are
         with full_precision(trace.device):
-            changes.append(total(changes_along(trace, "output", direction, head_of(trace)), trace.outputs))
+            changes.append(total(changes_along(trace, "output", direction), trace.outputs))
         logits.append(trace.outputs)
     return torch.cat(logits), torch.cat(changes)
 
@@ -82,13 +82,18 @@ def _gathered(model: nn.Module, args: tuple, kwargs: dict[str, Any]) -> Inputs:
     return kwargs or (args[0] if len(args) == 1 else args)
 
 
-def _frozen_copy(model: nn.Module) -> nn.Module:
-    twin = snapshot(model)
-    for p in twin.parameters():  # TorchScript has no requires_grad_
-        p.requires_grad_(False)
-    return twin
+class _AboutASeed(Wrapper):
+    "`model` holds W, and `seed` is a frozen copy at W⁰."
 
+    def __init__(self, model: nn.Module, likelihood: Likelihood) -> None:
+        super().__init__()
+        self.likelihood = likelihood
+        self.model = snapshot(model)
+        self.seed = snapshot(model)
+        for p in self.seed.parameters():  # TorchScript has no requires_grad_
+            p.requires_grad_(False)
 
+# %% ../../nbs/tangent/13_linearize.ipynb #79d7d998
 class _InReverse(torch.autograd.Function):
     "f + J·Δ, differentiable in Δ, for models that forward mode cannot follow."
 
@@ -105,15 +110,12 @@ class _InReverse(torch.autograd.Function):
             return None, None, *by_backward(logits, [*trainable(context.seed).values()], cotangent)
 
 # %% ../../nbs/tangent/13_linearize.ipynb #6a72e091
-class Linearized(Wrapper):
-    "f(W⁰) + J(W⁰)·(W − W⁰). `model` holds W, and `seed` is a frozen copy at W⁰."
+class Linearized(_AboutASeed):
+    "f(W⁰) + J(W⁰)·(W − W⁰)."
 
     def __init__(self, model: nn.Module, likelihood: Likelihood) -> None:
-        super().__init__()
         self.names = list(trainable(model))
-        self.likelihood = likelihood
-        self.model = snapshot(model)
-        self.seed = _frozen_copy(model)
+        super().__init__(model, likelihood)
         self._has_forward_mode: bool | None = None
 
     def forward(self, *args: Any, **kwargs: Any) -> Tensor:
@@ -153,15 +155,12 @@ def linearize(model: nn.Module, likelihood: str | Likelihood = "categorical") ->
     return Linearized(model, as_likelihood(likelihood))
 
 # %% ../../nbs/tangent/13_linearize.ipynb #eb03de36
-class Scaled(Wrapper):
-    "α·(f(W) − f(W⁰)). `model` holds W, and `seed` is a frozen copy at W⁰."
+class Scaled(_AboutASeed):
+    "α·(f(W) − f(W⁰))."
 
     def __init__(self, model: nn.Module, alpha: float, likelihood: Likelihood) -> None:
-        super().__init__()
         self.alpha = positive("alpha", alpha)
-        self.likelihood = likelihood
-        self.model = snapshot(model)
-        self.seed = _frozen_copy(model)
+        super().__init__(model, likelihood)
 
     def forward(self, *args: Any, **kwargs: Any) -> Tensor:
         x = _gathered(self.model, args, kwargs)

@@ -8,7 +8,7 @@ __all__ = ['CUT_OFF', 'Recording', 'record', 'Trace']
 # %% ../../nbs/tangent/07_trace.ipynb #b7b6eb95
 import warnings
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any
@@ -19,14 +19,7 @@ from torch import Tensor, nn
 
 from ..core.batches import Inputs, count, map_tensors, require_finite
 from ..core.commits import within
-from nte_lit.core.models import (
-    arguments,
-    outputs_of,
-    precision_of,
-    read_outputs,
-    to_model,
-    trainable,
-)
+from ..core.models import arguments, outputs_of, precision_of, read_outputs, to_model, trainable
 from ..core.readings import settle
 from ..core.wrappers import serial
 from ..likelihoods.base import Likelihood, derivative
@@ -34,14 +27,7 @@ from ..likelihoods.categorical import CATEGORICAL
 from . import internals
 from .fallback import Objective, Rerun
 from .gradients import Gradients
-from nte_lit.tangent.independence import (
-    Layout,
-    by_example,
-    depends_on_batch,
-    inspect_graph,
-    proven_layouts,
-    tested_layouts,
-)
+from .independence import Layout, by_example, depends_on_batch, proven_layouts, tested_layouts
 from .recorder import Recorder, Tap, outside_frozen_encoders
 from .rules import outer_product, row_sum
 
@@ -62,6 +48,21 @@ class Recording:
         "Where the examples lie in each tap, as far as the graph shows."
         found = proven_layouts(self.outputs, [tap.edge for tap in self.taps])
         return [layout if layout and layout[0] < len(tap.leading) else None for tap, layout in zip(self.taps, found)]
+
+# %% ../../nbs/tangent/07_trace.ipynb #f3426f70
+def _inspect_graph(outputs: Tensor) -> tuple[set[Any], set[int]]:
+    "The graph's nodes, and the ids of its leaf tensors."
+    nodes = {outputs.grad_fn} - {None}
+    leaves = set()
+    pending: list[Any] = list(nodes)
+    while pending:
+        for child, _ in pending.pop().next_functions:
+            if hasattr(child, "variable"):
+                leaves.add(id(child.variable))
+            elif child is not None and child not in nodes:
+                nodes.add(child)
+                pending.append(child)
+    return nodes, leaves
 
 
 def _opaque(nodes: set[Any], hidden: set[str], parameters: Mapping[str, Tensor]) -> str | None:
@@ -86,7 +87,7 @@ def record(model: nn.Module, parameters: Mapping[str, Tensor], x: Inputs, per_to
     except (IndexError, RuntimeError) as error:  # a plain call either copes or raises the model's own error
         outputs = outputs_of(model, x, per_token=per_token)
         no_rule = str(error).partition("\n")[0]
-    nodes, leaves = inspect_graph(outputs)
+    nodes, leaves = _inspect_graph(outputs)
     if opaque := _opaque(nodes, recorder.hidden, parameters):
         why = f"{opaque} hides parameters from the graph, as reentrant checkpointing does"
         return Recording(outputs, [], dict.fromkeys(parameters, why), recorder.reads.outcomes, opaque=opaque)
@@ -127,63 +128,60 @@ CUT_OFF = (
     "inputs need none. Checkpoint with use_reentrant=False, or call enable_input_require_grads()"
 )
 
-# %% ../../nbs/tangent/07_trace.ipynb #cfa8a591
-@dataclass
-class _Checks:
-    "The checks on one recorded pass. They add to its reasons for the general path."
+# %% ../../nbs/tangent/07_trace.ipynb #bd19557b
+def _check_independence(trace: "Trace", examples: Sequence[int]) -> None:
+    "Send everything to the loop if the outputs of one of these examples depend on its neighbours."
+    settle()  # a faulty batch must not count against the model
+    known = trace.known
+    rerun = trace.rerun
+    with rerun.conditions(), torch.no_grad():
+        if known.mixes_examples or depends_on_batch(trace.model, trace.x, examples, trace.likelihood.per_token):
+            known.mixes_examples = True
+            rerun.no_vmap = "an example's logits depend on the rest of the batch, or are random in eval mode"
+            known.say_once(f"{rerun.no_vmap}; gradients are taken one example at a time, which is slow")
+            trace.recording.reasons = dict.fromkeys(trace.parameters, "no rule applies")
+            trace.recording.taps = []
+            trace.outputs = rerun.outputs_alone()
 
-    n: int
-    recording: Recording
-    rerun: Rerun
-    known: _Known
-    outputs: Tensor  # if the model mixes examples, those of each one alone
 
-    def after_forward(self) -> None:
-        if self.recording.opaque:
-            self.rerun.no_vmap = "vmap cannot follow that"
-        if self.recording.cut_off:
-            self.known.say_once(CUT_OFF.format(self.recording.cut_off[0]))
-        outcomes = self.recording.outcomes
-        if self.known.due(outcomes):
-            self._independence(range(min(self.n, 3) if outcomes == "" else self.n))
-        if self.n > 1 and len(self.known.batches) < 10_000:
-            self.known.batches[hash(outcomes)] += 1
+def _check_forward_pass(trace: "Trace") -> None:
+    recording = trace.recording
+    known = trace.known
+    if recording.opaque:
+        trace.rerun.no_vmap = "vmap cannot follow that"
+    if recording.cut_off:
+        known.say_once(CUT_OFF.format(recording.cut_off[0]))
+    if known.due(recording.outcomes):
+        _check_independence(trace, range(min(trace.n, 3) if recording.outcomes == "" else trace.n))
+    if trace.n > 1 and len(known.batches) < 10_000:
+        known.batches[hash(recording.outcomes)] += 1
 
-    def layouts(self, backward: Callable, cotangent: Tensor, deltas: list[Tensor] | None = None) -> list[Layout | None]:
-        "Each tap's layout. `backward` gives the δs of a cotangent, and `deltas` are this one's, if they are known."
-        taps = self.recording.taps
-        if self.n == 1:
-            return [(0, 1)] * len(taps)
-        layouts = self.recording.proven_layouts()
-        if None not in layouts:
-            return layouts
-        layouts = tested_layouts(backward, cotangent, deltas or backward(cotangent), [tap.leading for tap in taps])
-        lost = [tap for tap, layout in zip(taps, layouts) if layout is None]
-        for tap in lost:
-            for name, _, _ in tap.uses:
-                self.recording.reasons[name] = f"the rows of {tap.operation} are not the examples"
-        if any(tap.leading[:1] == (self.n,) for tap in lost):
-            self._independence(range(self.n))
+# %% ../../nbs/tangent/07_trace.ipynb #768b9113
+def _layouts(trace: "Trace", cotangent: Tensor, deltas: list[Tensor] | None = None) -> list[Layout | None]:
+    "Each tap's layout. `deltas` are the cotangent's, if they are known."
+    taps = trace.recording.taps
+    if trace.n == 1:
+        return [(0, 1)] * len(taps)
+    layouts = trace.recording.proven_layouts()
+    if None not in layouts:
         return layouts
-
-    def _independence(self, examples: Sequence[int]) -> None:
-        "Send everything to the loop if the outputs of one of these examples depend on its neighbours."
-        settle()  # a faulty batch must not count against the model
-        rerun = self.rerun
-        with rerun.conditions(), torch.no_grad():
-            if not self.known.mixes_examples:
-                self.known.mixes_examples = depends_on_batch(rerun.model, rerun.x, examples, rerun.likelihood.per_token)
-            if self.known.mixes_examples:
-                rerun.no_vmap = "an example's logits depend on the rest of the batch, or are random in eval mode"
-                self.known.say_once(f"{rerun.no_vmap}; gradients are taken one example at a time, which is slow")
-                self.recording.reasons = dict.fromkeys(trainable(rerun.model), "no rule applies")
-                self.recording.taps = []
-                self.outputs = rerun.outputs_alone()
+    layouts = tested_layouts(trace.deltas, cotangent, deltas or trace.deltas(cotangent), [tap.leading for tap in taps])
+    lost = [tap for tap, layout in zip(taps, layouts) if layout is None]
+    for tap in lost:
+        for name, _, _ in tap.uses:
+            trace.recording.reasons[name] = f"the rows of {tap.operation} are not the examples"
+    if any(tap.leading[:1] == (trace.n,) for tap in lost):
+        _check_independence(trace, range(trace.n))
+    return layouts
 
 # %% ../../nbs/tangent/07_trace.ipynb #123ee1dd
 def _deltas(tensor: Tensor, cotangent: Tensor, taps: list[Tap]) -> list[Tensor]:
     edges: Any = [tap.edge for tap in taps]
     return list(torch.autograd.grad(tensor, edges, cotangent, retain_graph=True)) if edges else []
+
+
+def _dot(f: Tensor, cotangent: Tensor) -> Tensor:
+    return torch.where(cotangent == 0, 0, f * cotangent)  # a masked logit may be -inf
 
 
 def _fill(found: Gradients, taps: list[Tap], layouts: list, deltas: list[Tensor]) -> Gradients:
@@ -203,18 +201,6 @@ def _fill(found: Gradients, taps: list[Tap], layouts: list, deltas: list[Tensor]
             found.outer[name] = delta[:, 0].to(found.dtype), a.to(found.dtype)
     return found
 
-# %% ../../nbs/tangent/07_trace.ipynb #aa270cb2
-def _require_traceable(x: Inputs, n: int) -> None:
-    if not n:
-        raise ValueError("x is empty: it holds no examples")
-    if torch.is_inference_mode_enabled():
-        raise RuntimeError("per-example gradients need autograd: use torch.no_grad(), not torch.inference_mode()")
-    require_finite(x)
-
-
-def _dot(f: Tensor, cotangent: Tensor) -> Tensor:
-    return torch.where(cotangent == 0, 0, f * cotangent)  # a masked logit may be -inf
-
 # %% ../../nbs/tangent/07_trace.ipynb #8bc929ad
 class Trace:
     "One recorded forward pass, from which any number of per-example gradients can be read."
@@ -230,22 +216,18 @@ class Trace:
         self.device = next(iter(self.parameters.values())).device
         self.x = to_model(x, model)
         self.n = count(self.x)
-        _require_traceable(self.x, self.n)
-        self._rerun = Rerun(model, self.x, likelihood, self.device.type, training)
-        with self._rerun.conditions():
+        if not self.n:
+            raise ValueError("x is empty: it holds no examples")
+        if torch.is_inference_mode_enabled():
+            raise RuntimeError("per-example gradients need autograd: use torch.no_grad(), not torch.inference_mode()")
+        require_finite(self.x)
+        self.rerun = Rerun(model, self.x, likelihood, self.device.type, training)
+        with self.rerun.conditions():
             self.recording = record(model, self.parameters, self.x, likelihood.per_token)
             self._outputs = likelihood.read(self.recording.outputs)
-        known = _KNOWN.get(model) or _KNOWN.setdefault(model, _Known())
-        self._checks = _Checks(self.n, self.recording, self._rerun, known, self._outputs.detach())
-        self._checks.after_forward()
-
-    @property
-    def outputs(self) -> Tensor:
-        return self._checks.outputs
-
-    @property
-    def no_vmap(self) -> str | None:
-        return self._rerun.no_vmap
+        self.outputs = self._outputs.detach()
+        self.known = _KNOWN.get(model) or _KNOWN.setdefault(model, _Known())
+        _check_forward_pass(self)
 
     def loss_gradients(self, y: Tensor) -> tuple[Tensor, Gradients]:
         "The mean loss, and each example's gradient of its own."
@@ -255,7 +237,7 @@ class Trace:
         losses = self.likelihood.losses
         cotangent = derivative(losses, self.outputs, y)
         deltas = self.deltas(cotangent)
-        gradients = self._gradients(deltas, self._checks.layouts(self.deltas, cotangent, deltas), y, losses)
+        gradients = self._gradients(deltas, _layouts(self, cotangent, deltas), y, losses)
         return losses(self.outputs, y).sum() / self.n, gradients
 
     def gradients(self, cotangent: Tensor) -> Gradients:
@@ -277,9 +259,9 @@ class Trace:
     def layouts(self) -> list[Layout | None]:
         "Where the examples lie in each tap, for every cotangent."
         generic = torch.randn(self.outputs.shape, generator=torch.Generator().manual_seed(0), device="cpu")
-        return self._checks.layouts(self.deltas, generic.to(self.outputs))
+        return _layouts(self, generic.to(self.outputs))
 
     def _gradients(self, deltas: list[Tensor], layouts: list, targets: Tensor, terms: Objective) -> Gradients:
         found = Gradients(self.n, self.parameters, self.dtype, general=list(self.recording.reasons))
-        found.compute_general = partial(self._rerun.gradients, found.general, targets, terms, self.recording.opaque)
+        found.compute_general = partial(self.rerun.gradients, found.general, targets, terms, self.recording.opaque)
         return _fill(found, self.recording.taps, layouts, deltas)
