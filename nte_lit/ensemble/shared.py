@@ -6,7 +6,6 @@
 __all__ = ['DISTRIBUTED', 'FixedExperts', 'SavedExperts', 'WeightWatch', 'Weigher', 'warn_of_floor']
 
 # %% ../../nbs/ensemble/07_shared.ipynb #cbebd0f7
-import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -15,6 +14,7 @@ import torch
 from torch import Tensor, nn
 
 from ..core.batches import Inputs, map_tensors
+from ..core.checks import warn
 from ..core.models import checksums
 from ..core.readings import if_unequal, settle
 from ..core.storage import digest
@@ -136,7 +136,7 @@ class Weigher:
 def warn_of_floor(floored: int, before: int) -> None:
     if floored and not before:
         message = f"eta·s·g reached 1 for some experts, whose likelihood is floored at {FLOOR}; see .saturated"
-        warnings.warn(f"{message}. If that count keeps growing, lower eta", stacklevel=4)
+        warn(f"{message}. If that count keeps growing, lower eta")
 
 
 DISTRIBUTED = "Whether to sum the evidence over torch.distributed workers. By default, if there are any."

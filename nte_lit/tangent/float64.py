@@ -6,7 +6,6 @@
 __all__ = ['Float64Copy']
 
 # %% ../../nbs/tangent/14_float64.ipynb #2e910748
-import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,6 +14,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from ..core.checks import warn
 from ..core.devices import require_float64
 from ..core.snapshots import snapshot
 from ..core.storage import digest
@@ -50,7 +50,7 @@ class Float64Copy:
         except RuntimeError as error:  # float32 either copes or raises the model's own error
             narrow = snapshot(model).float()
             found = function(narrow)
-            warnings.warn(f"this model fails in float64 ({error}), so results hold only to float32", stacklevel=2)
+            warn(f"this model fails in float64 ({error}), so results hold only to float32")
             self.model = self.source = narrow
             return found
 

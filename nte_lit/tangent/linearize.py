@@ -114,8 +114,9 @@ class Linearized(_AboutASeed):
     "f(W⁰) + J(W⁰)·(W − W⁰)."
 
     def __init__(self, model: nn.Module, likelihood: Likelihood) -> None:
-        self.names = list(trainable(model))
+        names = list(trainable(model))  # first, since it refuses a model that cannot be trained
         super().__init__(model, likelihood)
+        self.names = names
         self._has_forward_mode: bool | None = None
 
     def forward(self, *args: Any, **kwargs: Any) -> Tensor:
@@ -159,8 +160,8 @@ class Scaled(_AboutASeed):
     "α·(f(W) − f(W⁰))."
 
     def __init__(self, model: nn.Module, alpha: float, likelihood: Likelihood) -> None:
-        self.alpha = positive("alpha", alpha)
         super().__init__(model, likelihood)
+        self.alpha = positive("alpha", alpha)
 
     def forward(self, *args: Any, **kwargs: Any) -> Tensor:
         x = _gathered(self.model, args, kwargs)

@@ -6,7 +6,6 @@
 __all__ = ['CUT_OFF', 'Recording', 'record', 'Trace']
 
 # %% ../../nbs/tangent/07_trace.ipynb #b7b6eb95
-import warnings
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -18,6 +17,7 @@ import torch
 from torch import Tensor, nn
 
 from ..core.batches import Inputs, count, map_tensors, require_finite
+from ..core.checks import warn
 from ..core.commits import within
 from ..core.models import arguments, outputs_of, precision_of, read_outputs, to_model, trainable
 from ..core.readings import settle
@@ -119,7 +119,7 @@ class _Known:
     def say_once(self, message: str) -> None:
         if message not in self.said:
             self.said.add(message)
-            warnings.warn(message, stacklevel=2)
+            warn(message)
 
 
 _KNOWN: WeakKeyDictionary[nn.Module, _Known] = WeakKeyDictionary()
