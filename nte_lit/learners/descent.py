@@ -18,70 +18,50 @@ from ..core.checks import positive
 from ..core.commits import commit, transaction
 from ..inputs.examples import Examples
 from .learner import Learner, reads_first
-from .optimisers import DEFAULT_OPTIMIZER, OptimizerFactory, Stepper, descend
+from .optimisers import DEFAULT_OPTIMIZER, OptimizerFactory, descend, picklable
 from .own_loop import serving_any_loop
-from .parts import close_task, state_of
+from .parts import close_task, state_of, trained_by
 from .replicas import are_replicas, from_the_first, in_a_group, of_all_workers
 from .saving import follow_model
 from .settings import checked
 from .state import State, as_plain, from_plain
-from .stated import noting_defaults
 from ..likelihoods.base import Likelihood
 
-# %% ../../nbs/learners/01_descent.ipynb #5ecd4a18
-def renew_optimizer(learner: "Descent", make: OptimizerFactory | None = None) -> None:
-    "Give the learner a fresh optimiser: from `make`, which it then keeps, or from the function that it has."
-    if make is not None and not callable(make):
-        raise TypeError("optimizer must be a function of the parameters, such as lambda p: torch.optim.Adam(p)")
-    make = make or learner._stepper.make
-    tensors: list[Any] = [*learner.binding.parameters.values(), *state_of(learner).trained_tensors()]
-    learner._stepper = Stepper(make, tensors, make(tensors))
+# %% ../../nbs/learners/01_descent.ipynb #89571a37
+def renew_optimizer(learner: "Descent") -> None:
+    learner.optimizer = learner._make_optimizer(trained_by(learner))
 
 
 def offer_optimizer(learner: "Descent", make: OptimizerFactory) -> bool:
     "Put `make` in place of the default optimiser. False if the learner has chosen another."
-    is_default = learner._stepper.make is DEFAULT_OPTIMIZER
+    is_default = learner._make_optimizer is DEFAULT_OPTIMIZER
     if is_default:
-        renew_optimizer(learner, make)
+        learner._make_optimizer = make
+        renew_optimizer(learner)
     return is_default
 
 
 def step_on(learner: "Descent", data_loss: Callable[[], Tensor]) -> Tensor:
     "One step of the learner's optimiser on `data_loss()` and the penalty. Gives that loss."
-    stepper = learner._stepper
     learner.in_step = True
     try:
         backward = partial(learner.fill_gradients, data_loss)
-        loss = descend(stepper.optimizer, stepper.tensors, backward, learner.clip_norm, learner.rate_scale)
+        loss = descend(learner.optimizer, trained_by(learner), backward, learner.clip_norm, learner.rate_scale)
         learner.after_step()
         return loss
     finally:
         learner.in_step = False
-        stepper.optimizer.zero_grad()
-
-
-def _no_penalty(learner: "Descent") -> Tensor:
-    if not learner.in_step and type(state_of(learner)) is State:  # a learner with a state has followed it already
-        follow_model(learner)
-    return torch.zeros((), device=learner.binding.device, dtype=learner.binding.precision)
-
-
-def _optimizer(learner: "Descent") -> torch.optim.Optimizer:
-    "The present task's optimiser."
-    return learner._stepper.optimizer
-
-
-def _set_optimizer(learner: "Descent", optimizer: torch.optim.Optimizer) -> None:
-    learner._stepper = Stepper(learner._stepper.make, learner._stepper.tensors, optimizer)
+        learner.optimizer.zero_grad()
 
 # %% ../../nbs/learners/01_descent.ipynb #9d507d0e
 def _next_state(learner: "Descent", data: Any, likelihood: Likelihood) -> State:
     model = learner.model
     examples = likelihood.batching.examples(model, data)
-    if not (learner.joint_boundaries and in_a_group() and are_replicas(model, examples, likelihood)):
-        return learner.state_after(examples, likelihood)
-    state = learner.state_after(of_all_workers(model, examples, likelihood), likelihood)
-    return from_plain(type(state), learner.binding.placed(from_the_first(as_plain(state))))
+    joint = learner.joint_boundaries and in_a_group() and are_replicas(model, examples, likelihood)
+    state = learner.state_after(of_all_workers(model, examples, likelihood) if joint else examples, likelihood)
+    if not isinstance(state, State):
+        raise TypeError(f"state_after must return the next nl.State; got {type(state).__name__}")
+    return from_plain(type(state), learner.binding.placed(from_the_first(as_plain(state)))) if joint else state
 
 
 def _end_task(learner: Any, data: Any, classes: Classes) -> None:
@@ -99,7 +79,7 @@ class Descent(Learner):
     """Minimises the mean loss plus `penalty()`. For a method of your own, override that, and keep what it needs.
 
     Args:
-        model: Any module that gives one row of outputs for each example, or for each of its tokens.
+        model: The network, which is trained in place.
         optimizer: A function from parameters to a torch optimiser, called for each task. The default is Adam at 0.001.
         clip_norm: The largest norm of the whole gradient; a larger one is scaled down to it.
         likelihood: What the outputs mean: "categorical", "gaussian", "bernoulli", "tokens", "next-token" or
@@ -120,16 +100,17 @@ class Descent(Learner):
         True
     """
 
-    optimizer = property(_optimizer, _set_optimizer)
+    optimizer: torch.optim.Optimizer  # the present task's
     clip_norm: float | None = checked(lambda _, given: None if given is None else positive("clip_norm", given))
     rate_scale = 1.0  # multiplies the optimiser's learning rates; `run` sets it to follow a schedule
     joint_boundaries = True  # whether torch.distributed workers end a task together
     in_step = False  # True inside `step`, and False in the user's own loop
-    _strayed = False  # whether the last step of that loop moved BatchNorm's statistics
-    _stepper: Stepper
-    not_saved: tuple[str, ...] = ("rate_scale", "joint_boundaries", "in_step", "_strayed", "_stepper")
+    _in_penalty = False  # True while that loop reads the penalty
+    _strayed = False  # whether that loop's last step moved BatchNorm's statistics
+    _descends = True
+    not_saved: tuple[str, ...] = ("optimizer", "rate_scale", "joint_boundaries", "in_step")
+    not_saved += ("_in_penalty", "_strayed", "_make_optimizer")
 
-    @noting_defaults
     def __init__(
         self,
         model: nn.Module,
@@ -140,8 +121,11 @@ class Descent(Learner):
         batch_norm: str = "held",
     ) -> None:
         super().__init__(model, likelihood, batch_norm=batch_norm)
+        if optimizer is not None and not callable(optimizer):
+            raise TypeError("optimizer must be a function of the parameters, such as lambda p: torch.optim.Adam(p)")
         self.clip_norm = clip_norm
-        renew_optimizer(self, DEFAULT_OPTIMIZER if optimizer is None else optimizer)
+        self._make_optimizer = optimizer or DEFAULT_OPTIMIZER
+        renew_optimizer(self)
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
@@ -151,7 +135,9 @@ class Descent(Learner):
     @serving_any_loop
     def penalty(self) -> Tensor:
         "The differentiable term that protects past tasks. In your own loop, add it to the mean loss."
-        return _no_penalty(self)
+        if not self.in_step and type(state_of(self)) is State:  # a learner with a state has followed it already
+            follow_model(self)
+        return torch.zeros((), device=self.binding.device, dtype=self.binding.precision)
 
     def state_after(self, examples: Examples, likelihood: Likelihood) -> State:
         "The state once a task has ended, from its `examples` and the `likelihood` with its active classes."
@@ -170,3 +156,6 @@ class Descent(Learner):
     @reads_first
     def _step(self, x: Inputs, y: Tensor, classes: list[int] | None) -> Tensor:
         return step_on(self, lambda: self.mean_loss(x, y, classes))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_make_optimizer": picklable(self._make_optimizer, self.optimizer, trained_by(self))}

@@ -7,7 +7,6 @@ __all__ = ['checked_batch', 'reads_first', 'Learner']
 
 # %% ../../nbs/learners/00_learner.ipynb #b9748586
 from collections.abc import Callable, Sequence
-from copy import deepcopy
 from functools import wraps
 from typing import Any
 
@@ -19,9 +18,8 @@ from ..core.commits import transaction
 from ..core.models import batch_norms, in_eval, infer, outputs_of, to_model
 from ..core.readings import batched_reads
 from ..inputs.examples import Examples
-from .binding import Binding
 from .declaring import declare
-from .parts import Announcement, Parts, close_task, held_layers
+from .parts import Announcement, Binding, Parts, close_task, held_layers
 from .saving import bytes_of, follow_model, load_into, settings_of, state_dict_of
 from .settings import Settings
 from .state import State
@@ -73,7 +71,7 @@ def _start(learner: Any, model: nn.Module) -> None:
     learner.announcement = Announcement()
     learner._statistics = {}
     if isinstance(getattr(type(learner), "state", None), State):
-        learner.state = deepcopy(type(learner).state)
+        learner.state = learner.binding.placed_state(type(learner).state)
     if isinstance(getattr(learner, "config", None), Settings) and hasattr(learner, "__post_init__"):
         learner.__post_init__()
 
@@ -95,9 +93,11 @@ def _complete(method: Any) -> None:
 class Learner(Parts):
     """Trains a model in place, as an optimiser does. For a rule of your own, subclass it and write `_step`.
 
+    The model may be any module that gives one row of outputs for each example, or for each of its tokens.
+
     Args:
-        model: Any module that gives one row of outputs for each example, or for each of its tokens.
-        likelihood: What those outputs mean: "categorical", "gaussian", "bernoulli", "tokens", "next-token" or
+        model: The network, which is trained in place.
+        likelihood: What the outputs mean: "categorical", "gaussian", "bernoulli", "tokens", "next-token" or
             a `Likelihood`.
         batch_norm: Whether BatchNorm's running statistics are "held" after the first `end_task`, or go on "moving".
 
@@ -138,10 +138,11 @@ class Learner(Parts):
             classes: The outputs that the softmax runs over, if not all.
         """
         reads = batched_reads(hasattr(self._step, "reads_first"))
+        steps = self.steps + 1  # once, even if `_step` backpropagates a penalty that counts it too
         with transaction(self.model.buffers(), self.model.modules()), torch.enable_grad(), reads:
             with in_eval(held_layers(self)):
                 loss = self._step(*checked_batch(self, x, y, classes))
-            self.steps += 1
+            self.steps = steps
         return loss.detach()
 
     def _step(self, x: Inputs, y: Tensor, classes: list[int] | None) -> Tensor:

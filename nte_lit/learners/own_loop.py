@@ -15,7 +15,7 @@ import torch
 from torch import Tensor
 
 from ..core.models import in_eval
-from .parts import Parts, declared, held_layers
+from .parts import declared, held_layers
 from .saving import follow_model
 from .state import State
 from .statistics import put_back, standing_in
@@ -37,14 +37,16 @@ def _count_step(learner: Any, number: int, _gradient: Tensor) -> None:
         )
 
 
-def _for_the_next_step(learner: Parts, compute: Callable[[], Any]) -> Tensor:
+def _for_the_next_step(learner: Any, compute: Callable[[], Any]) -> Tensor:
     training = [layer for layer in held_layers(learner) if layer.training]
     learner.steps += 1
+    learner._in_penalty = True
     try:
         with in_eval(training), standing_in(learner.model, learner._statistics) if training else nullcontext():
             value = compute()
     finally:
         learner.steps -= 1
+        learner._in_penalty = False
 
     if not isinstance(value, Tensor):
         value = torch.tensor(value, device=learner.binding.device, dtype=learner.binding.precision)
@@ -57,8 +59,7 @@ def _for_the_next_step(learner: Parts, compute: Callable[[], Any]) -> Tensor:
 def serving_any_loop(penalty: Callable[..., Tensor]) -> Callable[..., Tensor]:
     @wraps(penalty)
     def read(learner: Any, *args: Any, **kwargs: Any) -> Tensor:
-        outermost = type(learner).penalty is read
-        if learner.in_step or not outermost:
+        if learner.in_step or learner._in_penalty:
             return penalty(learner, *args, **kwargs)
         if declared(learner, "state", State):
             follow_model(learner)

@@ -11,17 +11,14 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
-import torch
-
 from ..core.batches import map_tensors, tensors_in
 from ..core.checks import readable, whole_number
 from ..core.commits import commit, transaction
 from ..core.migrations import STATE_FORMAT, current_state
 from .attributes import pack, unpack, with_classes, without_classes
-from .binding import Binding
 from .growth import Shapes, other_changes, warn_of_lost_rows
-from .optimisers import Stepper, load_optimizer
-from .parts import Parts, declared, state_of
+from .optimisers import START_AT_ZERO, load_optimizer
+from .parts import Binding, Parts, declared, state_of, trained_by
 from .settings import Settings, declared_in
 from .state import State, as_plain, from_plain
 from .stated import unstated, values_of, warn_of_changes
@@ -32,6 +29,7 @@ from ..likelihoods.names import LIKELIHOODS
 # %% ../../nbs/learners/08_saving.ipynb #132b21de
 def _not_saved(learner: Parts) -> set[str]:
     names = {name for kind in type(learner).__mro__ for name in vars(kind).get("not_saved", ())}
+    names.update(Parts.__annotations__)
     return names | {name for name, kind in [("config", Settings), ("state", State)] if declared(learner, name, kind)}
 
 
@@ -42,18 +40,19 @@ def _in_config(learner: Parts) -> list[str]:
 
 def _in_attributes(learner: Parts) -> list[str]:
     "The settings that are plain attributes."
-    common = ["clip_norm", "batch_norm"] if declared(learner, "_stepper", Stepper) else ["batch_norm"]
+    common = ["clip_norm", "batch_norm"] if learner._descends else ["batch_norm"]
     not_saved = _not_saved(learner)
     return common + [name for name in learner._arguments if name in vars(learner) and name not in not_saved]
 
 
-def settings_of(learner: Parts) -> dict[str, Any]:
+def settings_of(learner: Any) -> dict[str, Any]:
     names = _in_config(learner) + _in_attributes(learner)
     settings = learner._arguments | {name: getattr(learner, name) for name in names}
     if learner.likelihood != CATEGORICAL:
         settings["likelihood"] = learner.likelihood.settings
-    if stepper := declared(learner, "_stepper", Stepper):
-        settings["optimizer"] = stepper.settings
+    if learner._descends:
+        plain = {k: v for k, v in learner.optimizer.defaults.items() if isinstance(v, (int, float, tuple))}
+        settings["optimizer"] = {"name": type(learner.optimizer).__name__, **plain}
     return settings
 
 # %% ../../nbs/learners/08_saving.ipynb #0913938d
@@ -62,10 +61,9 @@ def _own_attributes(learner: Parts, strict: bool = False) -> dict[str, Any]:
     return pack({name: value for name, value in vars(learner).items() if name not in known}, learner.model, strict)
 
 
-def _kept(learner: Parts) -> dict[str, Any]:
+def _kept(learner: Any) -> dict[str, Any]:
     "The parts of a state dict that follow the model."
-    stepper = declared(learner, "_stepper", Stepper)
-    optimizer = stepper.optimizer.state_dict() if stepper else None
+    optimizer = learner.optimizer.state_dict() if learner._descends else None
     return {"shapes": learner.binding.shapes, "state": as_plain(state_of(learner)), "optimizer": optimizer}
 
 
@@ -92,7 +90,7 @@ def _misfit(learner: Parts, state: State, before: Shapes, now: Shapes) -> str:
     "Why a state for the shapes `before` cannot serve those `now`. Empty if it can."
     changed = [name for name in [*before, *now] if before.get(name) != now.get(name)]
     replaced = other_changes(before, now, learner.likelihood)
-    follows = declared(learner, "state", State) or declared(learner, "_stepper", Stepper)
+    follows = declared(learner, "state", State) or learner._descends
     if not changed or (follows and state.outlasts(replaced)):
         return ""
     name = next((name for name in changed if name in replaced), changed[0])
@@ -104,14 +102,12 @@ def _adopt(learner: Any, state: State, before: Shapes, optimizer: dict[str, Any]
     binding = learner.binding
     if before != binding.shapes:
         state = state.grown(learner, before)
-    dtype = torch.float64 if state.needs_float64() else binding.precision
-    state = from_plain(type(state), binding.placed(as_plain(state), dtype))
     if declared(learner, "state", State):
-        learner.state = state
-    if stepper := declared(learner, "_stepper", Stepper):
-        learner._stepper = stepper.renewed([*binding.parameters.values(), *state.trained_tensors()])
+        learner.state = binding.placed_state(state)
+    if learner._descends:
+        learner.optimizer = learner._make_optimizer(trained_by(learner))
         only_grown = not other_changes(before, binding.shapes, learner.likelihood)
-        if before == binding.shapes or (only_grown and stepper.can_grow):
+        if before == binding.shapes or (only_grown and isinstance(learner.optimizer, START_AT_ZERO)):
             load_optimizer(learner.optimizer, optimizer)
 
 

@@ -11,7 +11,7 @@ import math
 import numbers
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import Field, dataclass, field, fields
 from typing import Any, get_args, get_type_hints
 
 from ..core.checks import one_of, whole_number, yes_or_no
@@ -19,8 +19,6 @@ from ..core.checks import one_of, whole_number, yes_or_no
 # %% ../../nbs/learners/03_settings.ipynb #581f9174
 @dataclass(frozen=True)
 class About:
-    "What `setting` was told."
-
     help: str = ""
     above: float | None = None
     least: float | None = None
@@ -122,6 +120,8 @@ class Settings:
     """
 
     def __post_init__(self) -> None:
+        if any(isinstance(value, Field) for value in vars(type(self)).values()):
+            raise TypeError(f"{type(self).__name__} needs the decorator @dataclass(frozen=True)")
         annotations = get_type_hints(type(self))
         for name, about in declared_in(type(self)).items():
             object.__setattr__(self, name, _checked(name, getattr(self, name), annotations[name], about))

@@ -6,13 +6,17 @@
 __all__ = ['State', 'as_plain', 'from_plain']
 
 # %% ../../nbs/learners/06_state.ipynb #e79bd87f
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, is_dataclass
-from types import UnionType
+from enum import Enum
+from itertools import cycle
+from types import NoneType, UnionType
 from typing import Any, Union, get_args, get_origin, get_type_hints
 
+import numpy as np
 from torch import Tensor
 
+from ..core.batches import rebuilt
 from .growth import Shapes
 
 # %% ../../nbs/learners/06_state.ipynb #2c143784
@@ -61,9 +65,9 @@ def as_plain(value: Any) -> Any:
         return {each.name: as_plain(getattr(value, each.name)) for each in fields(value)}
     if isinstance(value, Mapping):
         return {key: as_plain(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [as_plain(item) for item in value]
-    if value is None or isinstance(value, (Tensor, int, float, str, tuple)):
+    if isinstance(value, (list, tuple)):
+        return rebuilt(value, [as_plain(item) for item in value])
+    if value is None or isinstance(value, (Tensor, Enum)) or np.isscalar(value):
         return value
     raise TypeError(f"a State cannot hold a {type(value).__name__}: keep that as an attribute of the learner")
 
@@ -71,14 +75,16 @@ def as_plain(value: Any) -> Any:
 def from_plain(kind: Any, plain: Any) -> Any:
     "The value of type `kind` that `as_plain` turned into `plain`."
     origin = get_origin(kind)
+    inner = [each for each in get_args(kind) if each not in (NoneType, ...)] or [Any]
     if isinstance(kind, type) and is_dataclass(kind):
         hints = get_type_hints(kind)
         names = {each.name for each in fields(kind)} | plain.keys()
         return kind(**{name: from_plain(hints[name], plain[name]) for name in names})
-    if origin in (Union, UnionType) and isinstance(plain, dict):
-        return from_plain(next(filter(is_dataclass, get_args(kind)), Any), plain)
-    if origin is list:
-        return [from_plain(get_args(kind)[0], item) for item in plain]
-    if origin is dict:
-        return {key: from_plain(get_args(kind)[1], item) for key, item in plain.items()}
+    if origin in (Union, UnionType) and isinstance(plain, (dict, list, tuple)):
+        return from_plain(next(filter(is_dataclass, inner), inner[0]), plain)
+    if origin in (list, tuple, Sequence):
+        items = [from_plain(each, item) for each, item in zip(cycle(inner), plain)]
+        return tuple(items) if origin is tuple else items
+    if origin in (dict, Mapping):
+        return {key: from_plain(inner[-1], item) for key, item in plain.items()}
     return plain

@@ -50,4 +50,4 @@ def warn_of_changes(present: Mapping[str, Any], saved: Mapping[str, Any], free: 
     pairs |= {name: (ours[name], theirs[name]) for name in ours if name in theirs and name not in free}
     if changes := [f"{name} from {old!r} to {new!r}" for name, (old, new) in pairs.items() if old != new]:
         message = f"the loaded state changed {', '.join(changes)}. To use your own, set them after loading"
-        warnings.warn(message, SettingsChanged, stacklevel=3)
+        warnings.warn(message, SettingsChanged, stacklevel=4)

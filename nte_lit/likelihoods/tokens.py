@@ -153,6 +153,3 @@ class _TokenStoring(Storing):
         log_p = stored["log_p"]
         log_q = _top_and_rest(f, stored["top"].long())
         return (log_p.exp() * (log_p - log_q)).sum(2)[self.likelihood.labelled(y)]
-
-    def grown(self, y: Tensor, stored: Stored, n_outputs: int) -> tuple[Tensor, Stored]:
-        return y, stored

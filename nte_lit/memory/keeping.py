@@ -62,11 +62,15 @@ def _new_points(model: nn.Module, chosen: Examples, likelihood: Likelihood, outp
         yield Points(x, _as_stored(likelihood.targets(y, f)), map_tensors(_as_stored, stored))
 
 
+def _masks_differ(old: Points, new: Points) -> bool:
+    return old.outputs is not new.outputs and not torch.equal(old.outputs["mask"], new.outputs["mask"])
+
+
 def _appended(groups: list[Points], new: Points) -> list[Points]:
     joined = join([vars(groups[-1]), vars(new)]) if groups else None
     return [*groups, new] if joined is None else [*groups[:-1], Points(**joined)]
 
-# %% ../../nbs/memory/01_keeping.ipynb #94afb071
+# %% ../../nbs/memory/01_keeping.ipynb #677d5a66
 @dataclass(frozen=True)
 class Memory(State):
     groups: list[Points] = field(default_factory=list)
@@ -82,8 +86,9 @@ class Memory(State):
     ) -> "Memory":
         "With one more task, of whose `examples` it keeps those at `index`. Sequences can go without `outputs`."
         groups = [points.widened(likelihood) for points in self.groups]
-        if learner.announcement.missed and not self.one_head:
-            _warn_if_widened(self.groups, groups)
+        if learner.announcement.missed and not self.one_head and any(map(_masks_differ, self.groups, groups)):
+            advice = "call begin_task(data, classes) before training on each task"
+            warnings.warn(f"the memory did not know of this task's new classes until its end: {advice}", stacklevel=7)
         if index is not None:
             keeps_outputs = outputs or not likelihood.per_token  # a row's say which classes are active
             for new in _new_points(learner.model, View(examples, index), likelihood, keeps_outputs):
@@ -107,13 +112,6 @@ class Memory(State):
             if len(index):
                 yield points.take(index)
             drawn = drawn - len(points.y)
-
-
-def _warn_if_widened(before: list[Points], after: list[Points]) -> None:
-    pairs = ((old.outputs, new.outputs) for old, new in zip(before, after))
-    if any(old is not new and not torch.equal(old["mask"], new["mask"]) for old, new in pairs):
-        advice = "call begin_task(data, classes) before training on each task"
-        warnings.warn(f"the memory did not know of this task's new classes until its end: {advice}", stacklevel=7)
 
 # %% ../../nbs/memory/01_keeping.ipynb #ffd974a1
 def rehearse(

@@ -16,10 +16,10 @@ from torch import Tensor
 from ..core.batches import Inputs
 from ..curvature.adapters import base_samples
 from ..inputs.examples import Examples
-from ..learners.binding import Binding
 from ..learners.descent import Descent
 from ..learners.growth import Shapes, all_extended
 from ..learners.learner import reads_first
+from ..learners.parts import Binding
 from ..learners.settings import Settings, setting
 from ..likelihoods.base import Likelihood
 from .ewc import Anchors

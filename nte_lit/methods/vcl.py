@@ -81,7 +81,7 @@ class Beliefs(State):
     outputs_met: list[int] = field(default_factory=list)
 
     def trained_tensors(self) -> list[Tensor]:
-        return [log_std.requires_grad_() for log_std in self.log_std.values()]
+        return list(self.log_std.values())
 
     def grown(self, learner: "VCL", before: Shapes) -> "Beliefs":
         like = learner.binding.parameters
@@ -184,18 +184,6 @@ def _fine_tuned(vcl: "VCL", prior: WeightBelief, groups: list[Points]) -> Weight
             step_on(twin, loss)
     return vcl.binding.placed(_posterior(twin), vcl.binding.precision)
 
-
-def _beliefs_after(vcl: "VCL", examples: Examples, likelihood: Likelihood) -> Beliefs:
-    old = vcl.state
-    index = None
-    if vcl.config.n_memory:
-        index = _chosen(vcl, examples, likelihood) if old.held_out is None else old.held_out.cpu()
-    memory = old.memory.after(vcl, examples, index, likelihood)
-    prior = vcl.binding.placed(_posterior(vcl), vcl.binding.precision)
-    heads = _by_head(memory) if vcl.config.heads == "separate" else {"": memory.groups}
-    tuned = {key: _fine_tuned(vcl, prior, groups) for key, groups in heads.items() if groups}
-    return replace(old, prior=prior, memory=memory, tuned=tuned, held_out=None)
-
 # %% ../../nbs/methods/06_vcl.ipynb #598ce2f6
 def _fill_gradients(vcl: "VCL", data_loss: Callable[[], Tensor]) -> tuple[Tensor, Tensor]:
     config = vcl.config
@@ -256,7 +244,15 @@ class VCL(Descent):
         return _fill_gradients(self, data_loss)
 
     def state_after(self, examples: Examples, likelihood: Likelihood) -> Beliefs:
-        return _beliefs_after(self, examples, likelihood)
+        old = self.state
+        index = None
+        if self.config.n_memory:
+            index = _chosen(self, examples, likelihood) if old.held_out is None else old.held_out.cpu()
+        memory = old.memory.after(self, examples, index, likelihood)
+        prior = self.binding.placed(_posterior(self), self.binding.precision)
+        heads = _by_head(memory) if self.config.heads == "separate" else {"": memory.groups}
+        tuned = {key: _fine_tuned(self, prior, groups) for key, groups in heads.items() if groups}
+        return replace(old, prior=prior, memory=memory, tuned=tuned, held_out=None)
 
     def after_step(self) -> None:
         if self.state.tuned:
