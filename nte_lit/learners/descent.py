@@ -25,6 +25,7 @@ from .replicas import are_replicas, from_the_first, in_a_group, of_all_workers
 from .saving import follow_model
 from .settings import checked
 from .state import State, as_plain, from_plain
+from .stated import noting_defaults
 from ..likelihoods.base import Likelihood
 
 # %% ../../nbs/learners/01_descent.ipynb #89571a37
@@ -111,6 +112,7 @@ class Descent(Learner):
     not_saved: tuple[str, ...] = ("optimizer", "rate_scale", "joint_boundaries", "in_step")
     not_saved += ("_in_penalty", "_strayed", "_make_optimizer")
 
+    @noting_defaults  # which also lets a type checker accept the arguments of a subclass's `config`
     def __init__(
         self,
         model: nn.Module,

@@ -6,12 +6,12 @@
 __all__ = ['Shapes', 'other_changes', 'extended', 'all_extended', 'flat_extended', 'warn_of_lost_rows']
 
 # %% ../../nbs/learners/13_growth.ipynb #1534a64a
-import warnings
 from collections.abc import Mapping
 
 import torch
 from torch import Tensor
 
+from ..core.checks import warn
 from ..likelihoods.base import Likelihood
 
 # %% ../../nbs/learners/13_growth.ipynb #a023628d
@@ -53,4 +53,4 @@ def warn_of_lost_rows(before: Mapping[str, Tensor], now: Mapping[str, Tensor]) -
         grew = old.ndim > 1 and len(new) > len(old) and new.shape[1:] == old.shape[1:]
         if grew and (new.detach()[: len(old)].to(old) - old.detach()).norm() > old.detach().norm() / 2:
             advice = f"copy the old head into the new one's first {len(old)} rows"
-            warnings.warn(f"{name} has grown, and has lost what its old rows had learned: {advice}", stacklevel=5)
+            warn(f"{name} has grown, and has lost what its old rows had learned: {advice}")

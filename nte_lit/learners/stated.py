@@ -7,10 +7,11 @@ __all__ = ['values_of', 'noting_defaults', 'unstated', 'SettingsChanged', 'warn_
 
 # %% ../../nbs/learners/05_stated.ipynb #b1625c74
 import inspect
-import warnings
 from collections.abc import Callable, Collection, Mapping
 from functools import wraps
 from typing import Any
+
+from ..core.checks import warn
 
 # %% ../../nbs/learners/05_stated.ipynb #67321e50
 def values_of(learner: Any, names: Collection[str]) -> dict[str, Any]:
@@ -49,5 +50,4 @@ def warn_of_changes(present: Mapping[str, Any], saved: Mapping[str, Any], free: 
     ours, theirs = pairs.pop("optimizer", ({}, {}))
     pairs |= {name: (ours[name], theirs[name]) for name in ours if name in theirs and name not in free}
     if changes := [f"{name} from {old!r} to {new!r}" for name, (old, new) in pairs.items() if old != new]:
-        message = f"the loaded state changed {', '.join(changes)}. To use your own, set them after loading"
-        warnings.warn(message, SettingsChanged, stacklevel=4)
+        warn(f"the loaded state changed {', '.join(changes)}. To use your own, set them after loading", SettingsChanged)

@@ -6,7 +6,6 @@
 __all__ = ['Points', 'Memory', 'rehearse']
 
 # %% ../../nbs/memory/01_keeping.ipynb #7f6d1554
-import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -15,6 +14,7 @@ import torch
 from torch import Tensor, nn
 
 from ..core.batches import Inputs, join, map_tensors, require_dense, slices, take
+from ..core.checks import warn
 from ..core.models import evaluate, in_eval, outputs_of, to_model
 from ..core.seeds import derive_seed, generator, shuffled
 from ..inputs.examples import Examples, View
@@ -88,7 +88,7 @@ class Memory(State):
         groups = [points.widened(likelihood) for points in self.groups]
         if learner.announcement.missed and not self.one_head and any(map(_masks_differ, self.groups, groups)):
             advice = "call begin_task(data, classes) before training on each task"
-            warnings.warn(f"the memory did not know of this task's new classes until its end: {advice}", stacklevel=7)
+            warn(f"the memory did not know of this task's new classes until its end: {advice}")
         if index is not None:
             keeps_outputs = outputs or not likelihood.per_token  # a row's say which classes are active
             for new in _new_points(learner.model, View(examples, index), likelihood, keeps_outputs):
