@@ -146,7 +146,7 @@ class Descent(Learner):
         return state_of(self)
 
     def fill_gradients(self, data_loss: Callable[[], Tensor]) -> tuple[Tensor, Tensor]:
-        "Backpropagate `data_loss()` and the penalty. Gives that loss, and the sum of the two."
+        "Backpropagate what `data_loss` returns, and the penalty. Gives that loss, and the sum of the two."
         loss = data_loss()
         objective = loss + self.penalty()
         objective.backward()
