@@ -81,7 +81,7 @@ def headlines() -> str:
             _concrete("to_gp, exact"),
             f"laplace-torch, {_concrete('laplace-torch, full')}",
         ),
-        "[Speed](papers/12_benchmark.ipynb): an NTE step's time over an SGD step's, for ResNet-18 on two CPU cores": (
+        "[Speed](papers/11_benchmark.ipynb): an NTE step's time over an SGD step's, for ResNet-18 on two CPU cores": (
             _speeds("ResNet-18, batch 128")
         ),
         "The same for an MLP": _speeds("MLP 784-1000-1000-10"),

@@ -28,6 +28,8 @@ COMMANDS = {  # what each does, and an example
     "forget": ("take examples out of a classifier", "pets.safetensors withdrawn"),
     "merge": ("add classifiers to the first, which may be new", "all.safetensors a.safetensors b.safetensors"),
 }
+_MODULES = {"run": "run", "sweep": "run", "reproduce": "reproduce", "benchmark": "reproduce"}
+_MODULES |= dict.fromkeys(("learn", "predict", "forget", "merge"), "classify")
 
 # %% ../../nbs/cli/00_main.ipynb #2c286eac
 class _Parser(ArgumentParser):
@@ -36,7 +38,7 @@ class _Parser(ArgumentParser):
 
 
 def _class_of(name: str) -> type[Command]:
-    return getattr(import_module(f"nte_lit.cli.{name}"), f"{name.capitalize()}Command")
+    return getattr(import_module(f"nte_lit.cli.{_MODULES[name]}"), f"{name.capitalize()}Command")
 
 
 def parse(words: Sequence[str]) -> Command:

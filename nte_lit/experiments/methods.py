@@ -38,9 +38,6 @@ from ..methods.si import SI
 from ..methods.vcl import VCL
 
 # %% ../../nbs/experiments/01_methods.ipynb #c38c2457
-_RATE = Option("lr", 1e-3, "The learning rate of Adam.", (), float)
-
-
 @dataclass(frozen=True)
 class Method:
     "A learner under the name that the command knows it by."
@@ -54,7 +51,7 @@ class Method:
         "What the command may set. A regulariser's optimiser is Adam, so it has `lr` too."
         found = {option.name: option for option in options_of(self.learner)}
         if "optimizer" in found or issubclass(self.learner, Descent):
-            found.setdefault("lr", _RATE)
+            found.setdefault("lr", Option("lr", 1e-3, "The learning rate of Adam.", (), float))
         hidden = ("optimizer", "seed", "distributed", "likelihood", *self.fixed)
         return [option for name, option in found.items() if name not in hidden]
 
@@ -135,7 +132,8 @@ def _source(function: FunctionType, code: CodeType) -> str | bytes:
 def _code_of(value: Any) -> Any:
     value = inspect.unwrap(getattr(value, "fget", value))
     if isinstance(value, FunctionType) and _is_users(value):
-        return _source(value, value.__code__), _code_of(value.__defaults__)
+        defaults = (value.__defaults__, *(value.__kwdefaults__ or {}).items())
+        return _source(value, value.__code__), _code_of(defaults)
     if isinstance(value, (Settings, State)):  # its values, and the methods of its class
         members = [member for key, member in vars(type(value)).items() if not key.startswith("__")]
         return _code_of((*vars(value).values(), *members))

@@ -7,8 +7,7 @@ __all__ = ['SUMMARIES', 'BENCHMARK_PARTS', 'perform']
 
 # %% ../../nbs/papers/00_catalogue.ipynb #ab6dde71
 from importlib import import_module
-
-from .request import Request
+from typing import Any
 
 # %% ../../nbs/papers/00_catalogue.ipynb #d4e6fc1d
 _BY_MODULE = {
@@ -41,13 +40,14 @@ SUMMARIES = {name: summary for listed in _BY_MODULE.values() for name, summary i
 BENCHMARK_PARTS = ("nte", "resnet", "convnext", "transformer", "rate", "memory", "fromp", "classes")
 
 # %% ../../nbs/papers/00_catalogue.ipynb #f3ab0b86
-def perform(request: Request) -> None:
+def perform(command: str, **flags: Any) -> None:
     "Run a protocol or the benchmark, write its files, and print its tables."
-    from nte_lit.core.checks import one_of  # it imports torch
+    from nte_lit.core.checks import one_of  # these import torch
+    from nte_lit.papers.request import Request
 
-    if request.command == "benchmark":
+    if command == "benchmark":
         module = "benchmark"
     else:
-        one_of("the protocol", request.name, SUMMARIES)
-        module = next(module for module, listed in _BY_MODULE.items() if request.name in listed)
-    import_module(f"nte_lit.papers.{module}").perform(request)
+        name = one_of("the protocol", flags["name"], SUMMARIES)
+        module = next(module for module, listed in _BY_MODULE.items() if name in listed)
+    import_module(f"nte_lit.papers.{module}").perform(Request(**flags))

@@ -17,7 +17,6 @@ from typing import Any
 
 from ..experiments.experiment import Experiment, compare, folder_for, local_or_named, planned
 from .request import Request
-from ..training.metrics import summary
 
 # %% ../../nbs/papers/02_protocols.ipynb #b2be733a
 PINNED: dict[str, Mapping[str, Any]] = {  # what every protocol uses unless it says otherwise, whatever the defaults are
@@ -41,19 +40,19 @@ NTE_MNIST = {"data": "mnist", "normalize": "channel", "tasks": 5, "width": 1000,
 NTE_OPTIMISERS = {"nte": "nte:clip=0.1", "sgd": "sgd:lr=0.01", "adam": "adam:beta2=0.99"}
 
 
-def nte_drift(full: bool, root: str | None) -> list[Experiment]:
+def nte_drift(full: bool) -> list[Experiment]:
     common = NTE_MNIST | {"tasks": 1, "epochs": 2 if full else 1, "track_laziness": True}
     widths = (10, 32, 100, 316, 1000, 3162, 10000) if full else (10, 32, 100, 316, 1000)
     return _runs(common, {f"nte {w}": f"nte:clip=0.1,width={w}" for w in widths}, 10 if full else 3)
 
 
-def nte_seed_gradients(full: bool, root: str | None) -> list[Experiment]:
+def nte_seed_gradients(full: bool) -> list[Experiment]:
     common = NTE_MNIST | {"tasks": 1, "batch_size": 24, "track_laziness": True, "seed_point": "init"}
     common |= {"epochs": 10} if full else {"epochs": 15, "train_size": 2400}
     return _runs(common, {"seed": "nte:gradients=seed", "current": "nte:gradients=current"})
 
 # %% ../../nbs/papers/02_protocols.ipynb #127e4b74
-def nte_momentum(full: bool, root: str | None) -> list[Experiment]:
+def nte_momentum(full: bool) -> list[Experiment]:
     momenta = (0.5, 0.8, 0.9, 0.95, 0.97, 0.98, 0.99, 0.995)
     plain = {"kept 0": "sgd:lr=0.01"}
     kept = {f"kept {m}": f"sgd:lr=0.01,momentum={m}" for m in momenta}
@@ -61,7 +60,7 @@ def nte_momentum(full: bool, root: str | None) -> list[Experiment]:
     return _runs(NTE_MNIST | {"epochs": 10}, plain | kept | reset, 10 if full else 1)
 
 
-def nte_width(full: bool, root: str | None) -> list[Experiment]:
+def nte_width(full: bool) -> list[Experiment]:
     seeds = dict.fromkeys((10, 100, 316, 1000, 3162, 10000), 10) if full else {10: 1, 100: 1, 316: 1, 1000: 3, 3000: 1}
     runs = []
     for width in seeds:
@@ -70,7 +69,7 @@ def nte_width(full: bool, root: str | None) -> list[Experiment]:
     return runs
 
 
-def nte_grid(full: bool, root: str | None) -> list[Experiment]:
+def nte_grid(full: bool) -> list[Experiment]:
     points = product((0.003, 0.01, 0.03), (0.1, 0.3, 1.0))
     grid = {f"{eta} {beta}": f"nte:clip=0.1,eta={eta},beta={beta}" for eta, beta in points}
     return _runs(NTE_MNIST if full else NTE_MNIST | {"width": 316}, grid, 3 if full else 1)
@@ -79,8 +78,8 @@ def nte_grid(full: bool, root: str | None) -> list[Experiment]:
 CIFAR_MOMENTA = (0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.91, 0.93, 0.95, 0.97, 0.99, 0.995)
 
 
-def nte_cifar(full: bool, root: str | None) -> list[Experiment]:
-    data = {"data": local_or_named("cifar100", root), "normalize": "channel", "augment": "both"}
+def nte_cifar(full: bool) -> list[Experiment]:
+    data = {"data": "cifar100", "normalize": "channel", "augment": "both"}
     stream = {"stream": "split", "tasks": 10, "shuffle_classes": True, "unmasked": True}
     common = {**data, **stream, "model": "nte-convnext", "width": 12}
 
@@ -94,7 +93,7 @@ def nte_cifar(full: bool, root: str | None) -> list[Experiment]:
     nte = {f"nte {w}": f"nte:eta=0.005,clip=0.1,width={w}" for w in widths}
     return by_momentum + _runs(common | {"epochs": 100 if full else 10}, nte)
 
-# %% ../../nbs/papers/02_protocols.ipynb #d70acf14
+# %% ../../nbs/papers/02_protocols.ipynb #d452fc67
 def _fromp_on_mnist(
     common: Mapping[str, Any], settings: str, baselines: dict[str, str], memories: tuple[int, ...], full: bool
 ) -> list[Experiment]:
@@ -103,14 +102,14 @@ def _fromp_on_mnist(
     ablations |= {f"fromp {n}": f"fromp:{settings},n_memory={n}" for n in memories}
     return _runs(common, methods, 5 if full else 3) + _runs(common, ablations, 5 if full else 1)
 
-# %% ../../nbs/papers/02_protocols.ipynb #d452fc67
+
 PERMUTED = {"data": "mnist", "normalize": "unit", "tasks": 10, "width": 100, "epochs": 10}
 SPLIT = {"data": "mnist", "normalize": "unit", "stream": "split", "tasks": 5, "width": 256, "epochs": 15}
 FROMP_PERMUTED = "tau=0.5,prior_precision=1e-5,jitter=1e-5,clip_norm=0.005"
 FROMP_SPLIT = "n_memory=40,lr=0.0001,tau=10,prior_precision=0.001,jitter=1e-6"
 
 
-def fromp_permuted_mnist(full: bool, root: str | None) -> list[Experiment]:
+def fromp_permuted_mnist(full: bool) -> list[Experiment]:
     baselines = {
         "ewc": "ewc:strength=30",
         "si": "si:strength=0.3",
@@ -121,7 +120,7 @@ def fromp_permuted_mnist(full: bool, root: str | None) -> list[Experiment]:
     return _fromp_on_mnist(PERMUTED, FROMP_PERMUTED, baselines, (10, 40), full)
 
 
-def fromp_split_mnist(full: bool, root: str | None) -> list[Experiment]:
+def fromp_split_mnist(full: bool) -> list[Experiment]:
     baselines = {
         "ewc": "ewc:strength=100000",
         "si": "si:strength=3",
@@ -132,8 +131,8 @@ def fromp_split_mnist(full: bool, root: str | None) -> list[Experiment]:
     return _fromp_on_mnist(SPLIT, FROMP_SPLIT, baselines, (4, 10), full)
 
 # %% ../../nbs/papers/02_protocols.ipynb #d4f322d6
-def fromp_split_cifar(full: bool, root: str | None) -> list[Experiment]:
-    stream = {"data": local_or_named("cifar10", root), "normalize": "unit", "stream": "split-cifar", "tasks": 6}
+def fromp_split_cifar(full: bool) -> list[Experiment]:
+    stream = {"data": "cifar10", "normalize": "unit", "stream": "split-cifar", "tasks": 6}
     training = {"model": "cnn", "channels_last": True, "batch_size": 256}
     epochs = {"epochs": 80} if full else {"epochs": 40, "first_epochs": 25}
     methods = {
@@ -148,11 +147,11 @@ def fromp_split_cifar(full: bool, root: str | None) -> list[Experiment]:
     return _runs(stream | training | epochs, methods, 5 if full else 1)
 
 # %% ../../nbs/papers/02_protocols.ipynb #87602ea2
-def nte_defaults(full: bool, root: str | None) -> list[Experiment]:
+def nte_defaults(full: bool) -> list[Experiment]:
     return _runs(NTE_MNIST | {"normalize": "standard"}, {name: NTE_OPTIMISERS[name] for name in ("nte", "sgd")}, 3)
 
 
-def fixed_experts(full: bool, root: str | None) -> list[Experiment]:
+def fixed_experts(full: bool) -> list[Experiment]:
     common = NTE_MNIST | {"normalize": "standard", "epochs": 1, "batch_size": 1024}
     methods = {
         "plain fixed experts": "nte:seed_point=init,gradients=seed",
@@ -164,11 +163,11 @@ def fixed_experts(full: bool, root: str | None) -> list[Experiment]:
 KFR_PERMUTED = "kfr:schedule=cosine,lr=0.002,tau=0.1,strength=2"
 
 
-def record(full: bool, root: str | None) -> list[Experiment]:
+def record(full: bool) -> list[Experiment]:
     return _runs(PERMUTED, {"kfr": KFR_PERMUTED}, 5)
 
 
-def record_ablations(full: bool, root: str | None) -> list[Experiment]:
+def record_ablations(full: bool) -> list[Experiment]:
     methods = {
         "no memory": f"{KFR_PERMUTED},n_memory=0",
         "no pull": f"{KFR_PERMUTED},strength=0",
@@ -181,7 +180,7 @@ def record_ablations(full: bool, root: str | None) -> list[Experiment]:
     return _runs(PERMUTED, methods, 5 if full else 1)
 
 
-def record_split(full: bool, root: str | None) -> list[Experiment]:
+def record_split(full: bool) -> list[Experiment]:
     methods = {
         "a head per task": "kfr:lr=0.005,tau=0.1,strength=200",
         "one head": "kfr:scenario=class,lr=0.001,tau=0.3,strength=50,select=random",
@@ -194,7 +193,7 @@ INTENTS = {"data": "banking77", "backbone": MINILM, "stream": "split", "scenario
 INTENTS |= {"depth": 0, "epochs": 5, "n_memory": 100}
 
 
-def new_classes(full: bool, root: str | None) -> list[Experiment]:
+def new_classes(full: bool) -> list[Experiment]:
     methods = {
         "sgd": "sgd:lr=0.003",
         "adam": "adam:lr=0.0001",
@@ -216,7 +215,7 @@ def new_classes(full: bool, root: str | None) -> list[Experiment]:
     return runs
 
 
-def new_classes_kfr(full: bool, root: str | None) -> list[Experiment]:
+def new_classes_kfr(full: bool) -> list[Experiment]:
     changes = {"neither": "", "strength 200": ",strength=200", "hold": ",hold=outputs", "replay": ",replay=1"}
     changes["hold and replay"] = ",hold=outputs,replay=1"
     networks = {"linear": "", "hidden": ",depth=1,width=128,normalize=none"}
@@ -228,7 +227,7 @@ def new_classes_kfr(full: bool, root: str | None) -> list[Experiment]:
     return _runs(INTENTS, methods, 3 if full else 1)
 
 # %% ../../nbs/papers/02_protocols.ipynb #26458f5f
-PROTOCOLS: dict[str, Callable[[bool, str | None], list[Experiment]]] = {
+PROTOCOLS: dict[str, Callable[[bool], list[Experiment]]] = {
     protocol.__name__.replace("_", "-"): protocol
     for protocol in (
         *(nte_drift, nte_seed_gradients, nte_momentum, nte_width, nte_grid, nte_cifar),
@@ -241,22 +240,18 @@ PROTOCOLS: dict[str, Callable[[bool, str | None], list[Experiment]]] = {
 
 def experiments(name: str, full: bool = False, seed: int | None = None, root: str | None = None) -> list[Experiment]:
     "A protocol's runs: at all its seeds, or once each at `seed`."
-    runs = PROTOCOLS[name](full, root)
+    runs = PROTOCOLS[name](full)
+    if runs[0].data.startswith("cifar"):
+        runs = [replace(run, data=local_or_named(run.data, root)) for run in runs]
     if seed is None:
         return runs
     return [replace(run, seed=seed) for run in runs if run.seed == 0]
 
 # %% ../../nbs/papers/02_protocols.ipynb #cc4cc029
 def perform(request: Request) -> None:
-    "Run the chosen experiments, plot their accuracies, and print their table."
-    from nte_lit.training.plots import plot
-
     runs = experiments(request.name, request.full, request.seed, request.data_root)
     names = request.chosen(dict.fromkeys(run.name for run in runs))
     runs = [run for run in runs if run.name in names]
-    out = request.out or folder_for(request.command, runs)
+    out = request.out or folder_for("reproduce", runs)
     share = request.share or out / "first-task"
-    results = compare(runs, out, request.data_root, request.device, share=share, command=request.command_line)
-    plot(results, out / "accuracy.png")
-    print(summary(results))
-    print(f"Wrote {out / 'results.json'} and {out / 'accuracy.png'}")
+    compare(runs, out, request.data_root, request.device, share, command=request.command_line)

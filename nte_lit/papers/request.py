@@ -10,19 +10,19 @@ import shlex
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any
 
-if TYPE_CHECKING:
-    import torch
+import torch
+
+from ..core.checks import one_of
+from ..core.models import default_device
+from ..training.results import complete
 
 # %% ../../nbs/papers/01_request.ipynb #c0a01585
 @dataclass(frozen=True)
 class Request:
-    "A command and its flags."
-
-    command: Literal["reproduce", "benchmark"]
     name: str = ""  # of a protocol
-    only: Sequence[str] | None = None
+    only: Sequence[str] = ()
     seed: int | None = None
     full: bool = False
     small: bool = False
@@ -34,12 +34,12 @@ class Request:
     @property
     def command_line(self) -> str:
         "The line that repeats a protocol, without the flags that say only where it ran."
-        words = ["nte-lit", self.command, self.name]
+        words = ["nte-lit", "reproduce", self.name]
         if self.full:
             words.append("--full")
         if self.seed is not None:
             words.append(f"--seed={self.seed}")
-        return shlex.join(words + [f"--only={name}" for name in self.only or []])
+        return shlex.join(words + [f"--only={name}" for name in self.only])
 
     @property
     def folder(self) -> Path:
@@ -48,23 +48,15 @@ class Request:
         return self.out or Path("runs", f"{self.name}-{self.seed or 0}{size}")
 
     @property
-    def torch_device(self) -> "torch.device":
-        import torch
-
-        from nte_lit.core.models import default_device
-
+    def torch_device(self) -> torch.device:
         return torch.device(self.device or default_device())
 
     def chosen(self, names: Collection[str]) -> list[str]:
         "Those of `names` that were asked for."
-        from nte_lit.core.checks import one_of
-
         return [one_of("--only", name, names) for name in self.only or names]
 
     def complete(self, works: Mapping[str, Callable[[], Any]], about: dict) -> dict[str, Any]:
         "Do the `works` that the folder lacks, and give the records of all that it holds, by name."
-        from nte_lit.training.results import complete
-
         return complete(works, about, self.folder, self.command_line, self.torch_device)
 
 # %% ../../nbs/papers/01_request.ipynb #a33a8393
