@@ -104,8 +104,8 @@ STATE_FORMAT = 4
 IMPLIED_SETTINGS = {"batch_norm": "moving", "hold": "predictions", "replay": 0.0}
 
 
-def current_state(saved: Stored, present: Stored) -> Stored:
-    "A learner's state dict in today's format. `present` holds the attributes of the learner that is to load it."
+def current_state(saved: Stored, present: Stored, declares: bool) -> Stored:
+    "A state dict in today's format, for a learner that has the attributes `present`, and perhaps `declares` a state."
     if saved["format"] > STATE_FORMAT:
         raise ValueError(f"this state has format {saved['format']}, newer than {STATE_FORMAT}; upgrade nte_lit")
     if saved["format"] == STATE_FORMAT:
@@ -115,7 +115,7 @@ def current_state(saved: Stored, present: Stored) -> Stored:
 
     old = dict(saved["state"])
     optimizer = old.pop("optimizer") if "optimizer" in saved["settings"] else None
-    layout = next((layout for keys, layout in LAYOUTS if keys <= old.keys()), None)
+    layout = next((layout for keys, layout in LAYOUTS if declares and keys <= old.keys()), None)
     state = layout(old) if layout else {}
     attributes = saved.get("attributes", present)
     if old:

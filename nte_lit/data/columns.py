@@ -93,14 +93,17 @@ def _is_identifier(column: Column, y: np.ndarray) -> bool:
         return False
     texts, codes = column.coded
     values = np.array([as_number(text) for text in texts])
-    if len(texts) < 3 or (values % 1 > 0).any():
+    if (abs(values) < 2**53).all():  # 3 and 3.0 are one value, but longer numbers differ only as texts
+        values, merged = np.unique(values, return_inverse=True)
+        codes = merged[codes]
+    if len(values) < 3 or (values % 1 > 0).any():
         return False
     if re.fullmatch(_IDENTIFIER, name):
-        if len(texts) > min(20, len(codes) / 10):
+        if len(values) > min(20, len(codes) / 10):
             return True
-        gives_the_label = len({*zip(codes.tolist(), y.reshape(len(y), -1)[:, 0].tolist())}) == len(texts)
+        gives_the_label = len({*zip(codes.tolist(), y.reshape(len(y), -1)[:, 0].tolist())}) == len(values)
         return gives_the_label
-    if len(texts) < max(20, len(codes)):
+    if len(values) < max(20, len(codes)):
         return False
     if name.endswith(("id", *_THINGS.split("|"))):  # which may be measurements: lipid, loan
         return bool(np.ptp(values) < 2 * len(values))

@@ -174,7 +174,8 @@ def load_into(learner: Parts, saved: Any) -> None:
     settings = settings_of(learner)
     free = unstated(learner)
     with _whole_or_not(learner), readable("this state dict"):
-        saved = current_state(with_classes(saved), _own_attributes(learner))
+        declares = declared(learner, "state", State) is not None
+        saved = current_state(with_classes(saved), _own_attributes(learner), declares)
         state = from_plain(type(state_of(learner)), saved["state"])
         if misfit := _misfit(learner, state, saved["shapes"], learner.binding.shapes):
             raise ValueError(f"this state is for another model: {misfit}")

@@ -14,8 +14,7 @@ from torch import Tensor
 from ..core.seeds import derive_seed
 from ..core.tables import Table
 from ..curvature.curvature import KINDS, Curvature, require_gradients
-from ..curvature.every_output import EveryOutput, grown, holding_every_output
-from ..curvature.pull import Pull, coverage, require_room
+from ..curvature.pull import EveryOutput, Pull, coverage, grown, holding_every_output, require_room
 from ..inputs.examples import Examples
 from ..learners.descent import Descent
 from ..learners.growth import Shapes
