@@ -177,6 +177,13 @@ def test_features_with_such_names_stay():
     assert nl.load(pd.DataFrame(FEATURES | {"label": ROWS // 60})).feature_names == list(FEATURES)
 
 
+@pytest.mark.filterwarnings("error")
+def test_two_spellings_of_a_number_are_one_value():
+    stores = [f"{row % 10}.0" if row % 20 < 10 else f"{row % 10}" for row in ROWS]
+    frame = pd.DataFrame({"store_id": stores, "a": ROWS % 7, "label": ROWS // 60})
+    assert nl.load(frame).feature_names == ["store_id", "a"]
+
+
 def test_a_row_of_sums_is_left_out(written):
     with pytest.warns(UserWarning, match="line 62 is the sum"):
         data = nl.load(written("a,b,label", lambda i: f"{i % 7},{i % 5},{i % 2}", "174,120,30"))

@@ -50,7 +50,8 @@ def _for_the_next_step(learner: Any, compute: Callable[[], Any]) -> Tensor:
 
     if not isinstance(value, Tensor):
         value = torch.tensor(value, device=learner.binding.device, dtype=learner.binding.precision)
-    value = value + value.new_zeros((), requires_grad=True)  # a penalty may have no graph yet
+    if value.grad_fn is None:  # as in the first task, whose steps count too
+        value = value + value.new_zeros((), requires_grad=True)
     if value.requires_grad:
         value.register_hook(partial(_count_step, learner, learner.steps + 1))
     return value
