@@ -8,7 +8,7 @@ from setuptools import setup
 parser = ConfigParser()
 parser.read(Path(__file__).with_name("settings.ini"), encoding="utf-8")
 settings = parser["DEFAULT"]
-EXTRAS = "text", "images", "slurm", "dev", "peers"
+EXTRAS = "text", "images", "onnx", "slurm", "dev", "peers"
 
 setup(
     author=settings["author"],

@@ -60,7 +60,7 @@ def load_sentence_model(files: ModelFiles) -> Any:
     model[0].model = load_model(files, type(encoder), config=encoder.config)
     return model.float().eval()
 
-# %% ../../nbs/backbones/03_sentences.ipynb #876ef002
+# %% ../../nbs/backbones/03_sentences.ipynb #dfa06585
 class SentenceNetwork(nn.Module):
     def __init__(self, model: Any, prompt_length: int) -> None:
         super().__init__()
@@ -72,8 +72,10 @@ class SentenceNetwork(nn.Module):
 
     def forward(self, input_ids: Tensor, attention_mask: Tensor, token_type_ids: Tensor | None = None) -> Tensor:
         output = self.model(input_ids=input_ids, attention_mask=attention_mask, output_hidden_states=True)
-        known = {"input_ids": input_ids, "attention_mask": attention_mask, "prompt_length": self.prompt_length}
         pooling = self.later[self.pooling_index]
+        if not pooling.include_prompt:  # the layer would do this itself, but in a way that cannot be exported
+            attention_mask = attention_mask * (attention_mask.cumsum(1) > self.prompt_length)
+        known = {"input_ids": input_ids, "attention_mask": attention_mask}
         earlier = [pooling(known | {"token_embeddings": layer}) for layer in output.hidden_states[1:][-N_LAYERS:-1]]
         if self.model.config.output_hidden_states:
             known["all_layer_embeddings"] = output.hidden_states

@@ -17,7 +17,7 @@ from typing import NoReturn
 from .. import __version__
 from .options import Command
 
-# %% ../../nbs/cli/00_main.ipynb #332d7064
+# %% ../../nbs/cli/00_main.ipynb #161c5fce
 COMMANDS = {  # what each does, and an example
     "run": ("compare methods on a stream of tasks", "--method nte --method fromp --tasks 3 --out runs/first"),
     "sweep": ("choose settings on validation data, over seeds", "--method nte --grid eta=0.01,0.03 --seeds 3"),
@@ -27,10 +27,19 @@ COMMANDS = {  # what each does, and an example
     "predict": ("label texts or pictures with a classifier", "pets.safetensors new --out answers.csv"),
     "forget": ("take examples out of a classifier", "pets.safetensors withdrawn"),
     "merge": ("add classifiers to the first, which may be new", "all.safetensors a.safetensors b.safetensors"),
+    "info": ("say what a classifier holds", "pets.safetensors"),
+    "rename": ("give a classifier's class a new label, or join two", "pets.safetensors puppy dog"),
+    "drop": ("stop a classifier from predicting some classes", "pets.safetensors hamster"),
+    "calibrate": ("set which of a classifier's answers are accepted", "pets.safetensors held-out --error 0.02"),
+    "evaluate": ("measure a classifier on labelled examples", "pets.safetensors test --out report"),
+    "suspects": ("list the learned examples whose labels may be wrong", "pets.safetensors photos"),
+    "export": ("write a classifier as an ONNX file", "pets.safetensors pets.onnx"),
     "adapter": ("measure the drift of LoRA adapters, repair one, or merge several", "repair tuned --out repaired"),
 }
 _MODULES = {"run": "run", "sweep": "run", "reproduce": "reproduce", "benchmark": "reproduce", "adapter": "adapter"}
 _MODULES |= dict.fromkeys(("learn", "predict", "forget", "merge"), "classify")
+_MODULES |= dict.fromkeys(("info", "rename", "drop", "calibrate", "export"), "editing")
+_MODULES |= dict.fromkeys(("evaluate", "suspects"), "judging")
 
 # %% ../../nbs/cli/00_main.ipynb #2c286eac
 class _Parser(ArgumentParser):

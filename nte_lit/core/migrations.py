@@ -142,13 +142,18 @@ def inherited_settings(saved: Stored, unstated: Collection[str]) -> Stored:
     "Those of the learner's `unstated` settings that it takes from this checkpoint."
     return {name: saved["settings"]["learner"][name] for name in saved["inherited"] if name in unstated}
 
-# %% ../../nbs/core/12_migrations.ipynb #0aa8c8ee
+# %% ../../nbs/core/12_migrations.ipynb #fff4657e
 def current_classifier(saved: Stored) -> Stored:
     "A classifier's file in today's format."
-    if "settings" in saved:
+    if "settings" not in saved:
+        backbone = {"revision": None, "prompt": None, "settings": "{}", "cuts_texts": True, "hashes_adapters": False}
+        saved = saved | backbone | {"read_long_texts": False, "priors": "equal"}
+    if "books" in saved:
         return saved
-    backbone = {"revision": None, "prompt": None, "settings": "{}", "cuts_texts": True, "hashes_adapters": False}
-    return saved | backbone | {"read_long_texts": False, "priors": "equal"}
+    filings = [[[label], [label], [], n] for label, n in zip(saved["labels"], saved["counts"])]
+    kept = {key: value for key, value in saved.items() if key not in ("ledger", "counts")}
+    books = [{"hashes": saved["ledger"], "filings": filings}]
+    return kept | {"recipe": saved["recipe"] | {"tags": False}, "books": books, "solution": None, "calibration": None}
 
 # %% ../../nbs/core/12_migrations.ipynb #29cf9cdc
 def recoded_experiments(stored: dict[str, dict], codes: dict[str, str]) -> list[tuple[dict, dict]]:

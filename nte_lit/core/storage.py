@@ -145,8 +145,8 @@ def digest(value: Any, text: str = "") -> str:
         hasher.update(tensor.detach().cpu().contiguous().reshape(-1).view(torch.uint8).numpy().data)
     return hasher.hexdigest()
 
-# %% ../../nbs/core/11_storage.ipynb #9aa1203b
-FILE_FORMATS = {"checkpoint": 3, "classifier": 2}  # every other kind is at version 1
+# %% ../../nbs/core/11_storage.ipynb #47853386
+FILE_FORMATS = {"checkpoint": 3, "classifier": 3}  # every other kind is at version 1
 
 
 def save(path: str | Path, kind: str, value: Any) -> None:

@@ -6,7 +6,7 @@
 __all__ = ['BACKBONES', 'LAST_WIDTH', 'N_INTENTS', 'N_DRAWS', 'Problem', 'ours', 'rare_classes', 'HeadCosts', 'learning_costs',
            'works_of', 'accuracies', 'cost_ratios', 'perform']
 
-# %% ../../nbs/papers/08_heads.ipynb #dc62cc59
+# %% ../../nbs/papers/08_heads.ipynb #2caca0c5
 import tempfile
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -22,7 +22,8 @@ from torch import Tensor
 
 from ..backbones.backbone import Backbone
 from ..backbones.pretrained import as_backbone
-from ..classifier.classifier import ExpertClassifier, learned_by
+from ..classifier.classifier import ExpertClassifier
+from ..classifier.estimator import learned_by
 from ..classifier.scores import PRIORS
 from ..core.tables import Table
 from ..data.features import cached_features
