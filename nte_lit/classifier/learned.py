@@ -67,7 +67,7 @@ def checked_n_experts(n_experts: Any) -> int:
     require_memory(size, f"solving for {n_experts:,} experts", "Use a smaller n_experts.")
     return n_experts
 
-# %% ../../nbs/classifier/06_learned.ipynb #07a16881
+# %% ../../nbs/classifier/06_learned.ipynb #eb5b0ca2
 @dataclass(frozen=True)
 class Calibration:
     threshold: float  # the least sureness that is accepted
@@ -90,7 +90,7 @@ def _solved(sums: RidgeSums, ledger: Ledger, tags: bool, earlier: Sequence[Solut
     counts = class_sums.new_tensor([*ledger.counts.values()])
     pilot = sums.corner(min(PILOT, sums.size)), class_sums[:PILOT]
     repeats = round(len(ledger) / ledger.distinct)
-    penalty = penalty_for(sums.size, *pilot, int(counts.sum()), ledger.distinct, repeats)
+    penalty = penalty_for(sums.size, *pilot, int(counts.sum()), ledger.distinct, repeats=repeats, tags=tags)
     solutions = solve(sums, [*ledger.counts], penalty, earlier)
     leverage = min(solutions[0].inverse.leverages / ledger.distinct, 1 - 1e-9)
     ridge = Ridge(solutions[0].weights.T, class_sums, penalty, leverage, counts, len(ledger), ledger.distinct)

@@ -56,13 +56,17 @@ def cross_validated(gram: Tensor, class_sums: Tensor, n: int, distinct: int) -> 
     merit = (-distinct * wary.log()).softmax(0)
     return float((merit @ grid.log()).exp() / 3)
 
-# %% ../../nbs/classifier/00_ridge.ipynb #afde899f
+# %% ../../nbs/classifier/00_ridge.ipynb #9b397a80
 PILOT = 256
 
 
-def penalty_for(n_experts: int, gram: Tensor, class_sums: Tensor, n: int, distinct: int, repeats: int) -> float:
+def penalty_for(
+    n_experts: int, gram: Tensor, class_sums: Tensor, n: int, distinct: int, *, repeats: int, tags: bool = False
+) -> float:
     "From the pilot's G and B. `repeats` is about how often each example was learned."
     penalty = cross_validated(gram, class_sums, n, distinct)
+    if tags:
+        penalty = min(penalty, float(gram.trace().clamp(min=1e-30)) / 200)
     if n_experts <= PILOT:  # so few are solved for afresh
         return penalty
     scaled = penalty * (n_experts / PILOT) ** 0.75

@@ -9,7 +9,7 @@ __all__ = ['SUMMARIES', 'BENCHMARK_PARTS', 'perform']
 from importlib import import_module
 from typing import Any
 
-# %% ../../nbs/papers/00_catalogue.ipynb #d4e6fc1d
+# %% ../../nbs/papers/00_catalogue.ipynb #3879902d
 _BY_MODULE = {
     "protocols": {
         "nte-drift": "NTE Figure 2: expert drift against width.",
@@ -38,6 +38,8 @@ _BY_MODULE = {
     "skill": {"chat-skill": "What SmolLM2-135M-Instruct can still answer once tuned, protected or repaired."},
     "memorable": {"fromp-memorable": "The poster's Figure 3: the most and least memorable images of CIFAR-10."},
     "heads": {"classifier-heads": "ExpertClassifier and rival heads on new intents and on CIFAR-100."},
+    "few_shot": {"classifier-few-shot": "ExpertClassifier and its rivals, with 5 and 10 examples of each intent."},
+    "serving": {"classifier-serving": "The classifier's corrections, calibration, suspects and export, on intents."},
 }
 SUMMARIES = {name: summary for listed in _BY_MODULE.values() for name, summary in listed.items()}
 BENCHMARK_PARTS = ("nte", "resnet", "convnext", "transformer", "rate", "memory", "fromp", "classes")

@@ -35,7 +35,7 @@ from .request import Request, data_file
 from .rivals import Pair, rivals, tested
 from .timing import Work, race, seconds_of
 
-# %% ../../nbs/papers/08_heads.ipynb #d27e5315
+# %% ../../nbs/papers/08_heads.ipynb #4d457599
 BACKBONES = {"banking77": MINILM, "clinc150": MINILM, "cifar100": "facebook/dinov2-small"}
 LAST_WIDTH = 384  # of both
 N_INTENTS = {"banking77": (10, 30, 77), "clinc150": (10, 30, 64, 150)}  # in the trials with rare classes
@@ -50,9 +50,13 @@ class Problem:
     root: str | None
     device: torch.device
 
+    @property
+    def backbone_name(self) -> str:
+        return BACKBONES[self.name]
+
     @cached_property
     def backbone(self) -> Backbone:
-        return as_backbone(BACKBONES[self.name], self.device)
+        return as_backbone(self.backbone_name, self.device)
 
     def texts(self, part: str) -> Source:
         path = data_file(self.root, f"{self.name}/{part}.csv", ", with the columns text and label")
