@@ -71,6 +71,18 @@ def test_evidence(tmp_path):
     assert refusals(lambda: nl.Evidence.load(path) + whole, trees, lambda t: storage.save(path, "evidence", t)) > 100
 
 
+@pytest.mark.parametrize("folder", ["2", "5"])
+def test_classifier(tmp_path, folder):
+    path, sample = tmp_path / "a.safetensors", SAMPLES.with_name(folder) / "classifier.safetensors"
+
+    def read():
+        assert np.isfinite(nl.ExpertClassifier.load(path).classify(np.eye(2)).probability).all()
+
+    trees = damaged_trees(storage.restore(sample, "classifier"), torch.ones(3))
+    trees = (tree | {"name": None} for tree in trees)  # any text there would be looked for on the hub
+    assert refusals(read, trees, lambda tree: storage.save(path, "classifier", tree)) > 60
+
+
 def test_knowledge(tmp_path):
     path, sample = tmp_path / "old.safetensors", SAMPLES.with_name("4") / "knowledge.safetensors"
     whole = repr(nl.Knowledge.load(sample).__getstate__())

@@ -27,7 +27,7 @@ from ..core.models import precision_of
 from ..core.storage import replacing
 from ..core.threads import lock_of
 
-# %% ../../nbs/classifier/11_export.ipynb #a9ce03c2
+# %% ../../nbs/classifier/11_export.ipynb #e06cc7f7
 class Exported(nn.Module):
     def __init__(self, state: Learned, priors: str) -> None:
         super().__init__()
@@ -36,7 +36,7 @@ class Exported(nn.Module):
         self.experts = copy.deepcopy(state.experts)
         scorer = state.solved.scorer
         readout = scorer.readouts[priors]
-        self.head = nn.Linear(*scorer.ridge.weights.shape, device="meta")
+        self.head = nn.Linear(state.sums.size, len(readout.biases), device="meta")
         self.head.weight = nn.Parameter(readout.mixing.T @ scorer.ridge.weights.T)
         self.head.bias = nn.Parameter(readout.biases.clone())
         device = next((p.device for p in self.backbone.parameters()), "cpu")

@@ -177,7 +177,7 @@ def calibration_in(record: Record) -> Calibration | None:
         positive(name, stored[name], or_zero=True)
     return Calibration(**stored)
 
-# %% ../../nbs/classifier/08_files.ipynb #9f7161db
+# %% ../../nbs/classifier/08_files.ipynb #47595cbc
 def _learned(record: Record, backbone: Backbone) -> Learned:
     recipe = record.recipe
     state = Learned.blank(backbone, recipe.n_experts, recipe.seed).with_experts(recipe)
@@ -201,7 +201,11 @@ def record_in(path: str | Path) -> Record:
     with readable(path):
         stored = current_classifier(content)
         parsed: dict[str, Any] = {"recipe": Recipe(**stored["recipe"]), "settings": {**json.loads(stored["settings"])}}
-        return Record(**stored | parsed)
+        record = Record(**stored | parsed)
+        layout = record.recipe.shape, record.recipe.columns
+        if not all(isinstance(part, tuple | None) for part in layout) or not isinstance(record.recipe.tags, bool):
+            raise RuntimeError("its inputs' layout cannot be read")
+        return record
 
 
 def read(path: str | Path, source: Any, device: torch.device) -> tuple[Learned, str]:

@@ -116,7 +116,7 @@ class EvaluateCommand(ExamplesCommand):
         _draw(classes, confused.head(10), folder / REPORT[2])
         print(f"Wrote {', '.join(REPORT)} in {folder}")
 
-# %% ../../nbs/cli/06_judging.ipynb #ca150bbc
+# %% ../../nbs/cli/06_judging.ipynb #a60826a3
 @dataclass(frozen=True, kw_only=True)
 class SuspectsCommand(TableCommand, ExamplesCommand):
     top: Annotated[int | None, "how many to list (default: 20, or all with --out)", "100"] = None
@@ -126,13 +126,13 @@ class SuspectsCommand(TableCommand, ExamplesCommand):
         top = (None if self.out else 20) if self.top is None else whole_number("--top", self.top)
         classifier = self.load(self.classifier)
         source, labels = self.examples(classifier)
-        rows = np.flatnonzero(holds(classifier, source, labels))
-        if not len(rows):
+        rows = np.flatnonzero(holds(classifier, source, labels)).tolist()
+        if not rows:
             raise ValueError(f"{self.classifier} has learned none of these examples; for others, use nte-lit evaluate")
         if len(rows) < len(labels):
             source.notes.append(f"skipped {len(labels) - len(rows):,} that the classifier does not hold")
         found = classifier.suspects([source.inputs[row] for row in rows], [labels[row] for row in rows]).iloc[:top]
-        rows = rows[found.index]
+        rows = [rows[i] for i in found.index]
         columns = {name: [*map(named, found[name])] for name in ("label", "suggested")}
-        table = pd.DataFrame({"row": rows + 1, "input": [str(source.inputs[row]) for row in rows], **columns})
+        table = pd.DataFrame({"row": np.add(rows, 1), "input": [str(source.inputs[row]) for row in rows], **columns})
         self.write(table.assign(margin=found.margin.to_numpy()), source)

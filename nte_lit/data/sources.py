@@ -78,7 +78,7 @@ def _check_header(text: Column, label: Column | None, remarks: Remarks) -> None:
         advice = "if it is, say --header yes; if not, say --header no, and number the columns with --text and --label"
         raise ValueError(f"the row {few([text.name, label.name])} does not look like a header; {advice}")
 
-# %% ../../nbs/data/12_sources.ipynb #70b50f29
+# %% ../../nbs/data/12_sources.ipynb #8c386987
 def _plain_lines(path: Path, header: bool | None, encoding: str | None) -> Source | None:
     remarks = Remarks()
     lines = decoded(path, encoding, remarks).split("\n")
@@ -106,6 +106,8 @@ def read_texts(path: Any, given: Given, header: bool | None, encoding: str | Non
         columns = _choose(sheet, given)
         text = columns["text"]
         label = columns.get("label")
+        if label and tags:
+            label.cells = label.cells.map(lambda cell: "|".join(map(tidy, cell)) if np.ndim(cell) else cell)
         texts = [*map(tidy, text.cells)]
         if not texts:
             raise ValueError("it has no rows under its header")

@@ -115,10 +115,11 @@ def by_setfit(split: Split, device: torch.device) -> dict[str, Any]:
     body = tuned_by_setfit(split.part("train"), SETFIT_STEPS, device)
     return by_logistic(*split.sets(lambda texts: torch.from_numpy(body.encode(texts, show_progress_bar=False))))
 
-# %% ../../nbs/papers/16_few_shot.ipynb #a1d8f60c
+# %% ../../nbs/papers/16_few_shot.ipynb #7fdce82e
 def costs(split: Split, backbone: Backbone, device: torch.device) -> dict[str, Any]:
     texts, y = split.part("train")
-    new, new_y = (column[:1] for column in split.part("valid"))
+    others, other_labels = split.part("valid")
+    new, new_y = others[:1], other_labels[:1]
 
     def embed(given: list[str]) -> Tensor:
         features = torch.cat([backbone.features(chunk, 32) for _, chunk in backbone.chunks(given, 32)])
@@ -149,7 +150,7 @@ def costs(split: Split, backbone: Backbone, device: torch.device) -> dict[str, A
     seconds["learn"]["SetFit"] = (long - short) * SETFIT_STEPS / 20 + seconds["learn"]["logistic regression"]
     return {"seconds": seconds}
 
-# %% ../../nbs/papers/16_few_shot.ipynb #de2a2882
+# %% ../../nbs/papers/16_few_shot.ipynb #a789d8c9
 def works_of(split: Split, name: str, backbone: Callable[[], Backbone]) -> dict[str, Work]:
     def work(head: Callable[..., dict[str, Any]], last_only: bool, names: bool) -> dict[str, Any]:
         sets = split.sets(lambda texts: cached_features(backbone(), texts, split.root), names)
@@ -160,8 +161,8 @@ def works_of(split: Split, name: str, backbone: Callable[[], Backbone]) -> dict[
         heads |= {rival: (head, True), f"{rival}, six layers": (head, False)}
     suffixes = {False: "", True: ", with names"}
     return {
-        f"{split}: {name}: {row}{suffix}": partial(work, *how, names)
-        for (names, suffix), (row, how) in product(suffixes.items(), heads.items())
+        f"{split}: {name}: {row}{suffix}": partial(work, head, last_only, names)
+        for (names, suffix), (row, (head, last_only)) in product(suffixes.items(), heads.items())
     }
 
 
