@@ -177,7 +177,7 @@ def calibration_in(record: Record) -> Calibration | None:
         positive(name, stored[name], or_zero=True)
     return Calibration(**stored)
 
-# %% ../../nbs/classifier/08_files.ipynb #47595cbc
+# %% ../../nbs/classifier/08_files.ipynb #489ff871
 def _learned(record: Record, backbone: Backbone) -> Learned:
     recipe = record.recipe
     state = Learned.blank(backbone, recipe.n_experts, recipe.seed).with_experts(recipe)
@@ -202,9 +202,13 @@ def record_in(path: str | Path) -> Record:
         stored = current_classifier(content)
         parsed: dict[str, Any] = {"recipe": Recipe(**stored["recipe"]), "settings": {**json.loads(stored["settings"])}}
         record = Record(**stored | parsed)
-        layout = record.recipe.shape, record.recipe.columns
-        if not all(isinstance(part, tuple | None) for part in layout) or not isinstance(record.recipe.tags, bool):
-            raise RuntimeError("its inputs' layout cannot be read")
+        kinds: dict[Any, tuple] = {
+            str | None: (record.name, record.revision, record.prompt),
+            tuple | None: (record.recipe.shape, record.recipe.columns),
+            bool: (record.recipe.tags,),
+        }
+        if not all(isinstance(value, kind) for kind, values in kinds.items() for value in values):
+            raise RuntimeError("its backbone or its inputs' layout cannot be read")
         return record
 
 

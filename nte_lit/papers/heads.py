@@ -6,7 +6,7 @@
 __all__ = ['BACKBONES', 'LAST_WIDTH', 'N_INTENTS', 'N_DRAWS', 'Problem', 'ours', 'rare_classes', 'HeadCosts', 'learning_costs',
            'works_of', 'accuracies', 'cost_ratios', 'perform']
 
-# %% ../../nbs/papers/08_heads.ipynb #2caca0c5
+# %% ../../nbs/papers/08_heads.ipynb #92c2e9c3
 import tempfile
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -30,10 +30,11 @@ from ..data.features import cached_features
 from ..data.load import load
 from ..data.sources import Source, read_texts
 from ..experiments.experiment import local_or_named
+from .anacp import with_anacp
 from .protocols import MINILM
 from .request import Request, data_file
 from .rivals import Pair, rivals, tested
-from .timing import Work, race, seconds_of
+from .timing import Work, race
 
 # %% ../../nbs/papers/08_heads.ipynb #4d457599
 BACKBONES = {"banking77": MINILM, "clinc150": MINILM, "cifar100": "facebook/dinov2-small"}
@@ -126,9 +127,9 @@ def rare_classes(train: Pair, test: Pair, n_classes: int, seed: int, **options: 
             draws[priors].append(record)
     return {priors: {key: fmean(draw[key] for draw in own) for key in own[0]} for priors, own in draws.items()}
 
-# %% ../../nbs/papers/08_heads.ipynb #2e43ba85
+# %% ../../nbs/papers/08_heads.ipynb #2cf36066
 class HeadCosts(TypedDict):
-    seconds: dict[str, float]  # for "learning", for the "backbone" alone, and for "solving" for the weights
+    seconds: dict[str, float]  # for "learning", and for the "backbone" alone
     examples: int
 
 
@@ -141,12 +142,9 @@ def learning_costs(problem: Problem, n: int = 2000) -> HeadCosts:
         "learning": lambda: learned_by(classifier.partial_fit(texts, labels)).sums.settled(),
         "backbone": lambda: [backbone.features(chunk, 32) for _, chunk in backbone.chunks(texts, 32)],
     }
-    seconds = race(works, problem.device, 3)
-    classifier.partial_fit(source.inputs[:500], source.labels[:500])  # enough that every expert takes part
-    seconds["solving"] = seconds_of(partial(classifier.predict, texts[:1]), problem.device)
-    return HeadCosts(seconds=seconds, examples=len(texts))
+    return HeadCosts(seconds=race(works, problem.device, 3), examples=len(texts))
 
-# %% ../../nbs/papers/08_heads.ipynb #d7867075
+# %% ../../nbs/papers/08_heads.ipynb #c86304ea
 def works_of(problem: Problem, seed: int) -> dict[str, Work]:
     def on_layers(columns: slice, **options: Any) -> dict[str, float]:
         train, test = ((x[:, columns], y) for x, y in problem.sets)
@@ -157,21 +155,20 @@ def works_of(problem: Problem, seed: int) -> dict[str, Work]:
         return lambda: measure(*problem.sets, **options)
 
     every_layer = partial(on_layers, slice(None))
-    last_layer = partial(on_layers, slice(-LAST_WIDTH, None))
-    works: dict[str, Work] = {"ExpertClassifier, counts": partial(every_layer, priors="counts")}
-    if problem.name == "cifar100":  # it has examples enough for more experts
-        works["ExpertClassifier, counts, last layer"] = partial(last_layer, priors="counts")
-        works["ExpertClassifier, counts, 12,288 experts"] = partial(every_layer, priors="counts", n_experts=3 * 4096)
-    else:
-        works["ExpertClassifier"] = every_layer
-        works["ExpertClassifier, last layer"] = last_layer
+    works: dict[str, Work] = {
+        "ExpertClassifier": every_layer,
+        "ExpertClassifier, counts": partial(every_layer, priors="counts"),
+        "ExpertClassifier, last layer": partial(on_layers, slice(-LAST_WIDTH, None)),
+    }
+    if problem.name != "clinc150":
+        works["AnaCP"] = on_sets(with_anacp, seed=seed)
     for n in N_INTENTS.get(problem.name, ()):
         works[f"{n} intents, a fifth rare"] = on_sets(rare_classes, n_classes=n, seed=seed)
     for name, candidates in rivals(LAST_WIDTH, seed).items():
         works[name] = on_sets(partial(tested, candidates))
     return {f"{problem.name}: {name}": work for name, work in works.items()}
 
-# %% ../../nbs/papers/08_heads.ipynb #2a9c91e7
+# %% ../../nbs/papers/08_heads.ipynb #bc6b881a
 def accuracies(runs: Mapping[str, dict[str, float]]) -> Table:
     "A row for each head, with its accuracy in percent and its megabytes on each data set."
     rows: dict[str, dict[str, str]] = {}
@@ -179,6 +176,8 @@ def accuracies(runs: Mapping[str, dict[str, float]]) -> Table:
         data, _, head = name.partition(": ")
         if "accuracy" in run:
             rows.setdefault(head, {})[data] = f"{100 * run['accuracy']:.2f} ({run['stored_bytes'] / 1e6:.1f} MB)"
+        for kind, accuracy in run.get("anacp", {}).items():
+            rows.setdefault(f"ours with AnaCP's {kind}", {})[data] = f"{100 * accuracy:.2f}"
     return Table(rows, "accuracy %")
 
 
@@ -186,10 +185,8 @@ def cost_ratios(runs: Mapping[str, HeadCosts]) -> Table:
     rows = {}
     for name, run in runs.items():
         if seconds := run.get("seconds"):
-            rows[name.removesuffix(": cost")] = {
-                "learning / backbone": round(seconds["learning"] / seconds["backbone"], 2),
-                "seconds to solve": round(seconds["solving"]),
-            }
+            ratio = seconds["learning"] / seconds["backbone"]
+            rows[name.removesuffix(": cost")] = {"learning / backbone": round(ratio, 2)}
     return Table(rows)
 
 # %% ../../nbs/papers/08_heads.ipynb #c90230ea
