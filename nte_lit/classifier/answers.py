@@ -118,10 +118,10 @@ def threshold_for(sureness: np.ndarray, right: np.ndarray, error: float) -> floa
         raise ValueError(f"{problem}, {shown}. Give more, allow a larger error, or let it learn more")
     return float(ranked[ends[bounds <= error][-1]])
 
-# %% ../../nbs/classifier/09_answers.ipynb #7ab18b80
+# %% ../../nbs/classifier/09_answers.ipynb #2feabe1e
 def calibrated(state: Learned, reader: Reader, priors: str, x: Any, y: Any, error: float) -> Learned:
-    _, labels = checked_examples(state, x, y)
-    held_out = copies_of(state, x, y) == 0
+    inputs, labels = checked_examples(state, x, y)
+    held_out = copies_of(state, inputs, labels) == 0
     n = int(held_out.sum())
     if not n:
         raise ValueError("these examples were all learned; calibrating needs held-out ones")
@@ -131,7 +131,7 @@ def calibrated(state: Learned, reader: Reader, priors: str, x: Any, y: Any, erro
     known = state.ledger.counts
     if any(labels) and not any(label in known for own in labels for label in own):
         raise ValueError("none of these labels is one of the classifier's classes")
-    answers = answers_of(state, reader, priors, x)
+    answers = answers_of(state, reader, priors, inputs)
     sureness = answers.sureness[held_out]
     threshold = threshold_for(sureness, are_right(state, answers.labels, labels)[held_out], error)
     accepted = float((sureness >= threshold).mean())

@@ -20,15 +20,15 @@ from .learned import Learned, Reader, checked_examples, copies_of, never_learned
 from .scores import Ridge
 from ..core.checks import whole_number
 
-# %% ../../nbs/classifier/10_audit.ipynb #0e9af59a
-def _learned_examples(state: Learned, x: Any, y: Any) -> tuple[Sequence[Tags], np.ndarray]:
-    "Their labels, and how often each was learned."
-    _, labels = checked_examples(state, x, y)
-    copies = copies_of(state, x, y)
+# %% ../../nbs/classifier/10_audit.ipynb #502eda60
+def _learned_examples(state: Learned, x: Any, y: Any) -> tuple[Any, Sequence[Tags], np.ndarray]:
+    "Their inputs, their labels, and how often each was learned."
+    inputs, labels = checked_examples(state, x, y)
+    copies = copies_of(state, inputs, labels)
     if not copies.all():
         number = int(copies.argmin())
         raise ValueError(f"this takes only learned examples, and not {never_learned(state, number, labels[number])}")
-    return labels, copies
+    return inputs, labels, copies
 
 
 def _with_targets(
@@ -52,7 +52,7 @@ def left_out_scores(
     change = h * targets - 2 * scores * targets + (1 - h) * without.square()
     return without, ridge.q + copies[:, None] * change
 
-# %% ../../nbs/classifier/10_audit.ipynb #9869e302
+# %% ../../nbs/classifier/10_audit.ipynb #e28e6752
 def _left_out_logits(state: Learned, phi: Tensor, targets: Tensor, copies: Tensor) -> Tensor:
     solutions, scorer = state.solved
     ridge = scorer.ridge
@@ -73,17 +73,17 @@ def _margins(logits: Tensor, targets: Tensor, tags: bool) -> Tensor:
 
 
 def suspects_among(state: Learned, reader: Reader, x: Any, y: Any) -> pd.DataFrame:
-    labels, copies = _learned_examples(state, x, y)
+    inputs, labels, copies = _learned_examples(state, x, y)
     suggested = []
     margins = []
-    for rows, phi, targets in _with_targets(state, reader, x, labels):
+    for rows, phi, targets in _with_targets(state, reader, inputs, labels):
         logits = _left_out_logits(state, phi, targets, phi.new_tensor(copies[rows]))
         suggested += labels_from(state, logits).tolist()
         margins += _margins(logits, targets, bool(state.recipe.tags)).tolist()
     columns = {"label": [shown(state, own) for own in labels], "suggested": suggested, "margin": margins}
     return pd.DataFrame(columns, index_of(x, len(labels)).copy()).sort_values("margin", kind="stable")
 
-# %% ../../nbs/classifier/10_audit.ipynb #7f26934e
+# %% ../../nbs/classifier/10_audit.ipynb #375dd672
 def _contributions(
     state: Learned, reader: Reader, gains: Tensor, given: Tensor, x: Any, labels: Any, top: int
 ) -> pd.DataFrame:
@@ -105,12 +105,12 @@ def _contributions(
 
 def reasons_for(state: Learned, reader: Reader, priors: str, x: Any, examples: Any, y: Any, top: int) -> pd.DataFrame:
     top = whole_number("top", top)
-    labels, _ = _learned_examples(state, examples, y)
+    learned, labels, _ = _learned_examples(state, examples, y)
     phi = torch.cat([*reader.passes(state, x)])
     solutions, scorer = state.solved
     logits = scorer.logits(phi, priors)
     given = logits > 0 if state.recipe.tags else torch.zeros_like(logits).scatter(1, logits.argmax(1, True), 1) > 0
-    best = _contributions(state, reader, solutions[0].inverse.times(phi), given, examples, labels, top)
+    best = _contributions(state, reader, solutions[0].inverse.times(phi), given, learned, labels, top)
     inputs, places, rows = (best[name].to_numpy(int) for name in ("input", "place", "example"))
     classes = [*state.ledger.counts]
     columns = {
@@ -120,6 +120,5 @@ def reasons_for(state: Learned, reader: Reader, priors: str, x: Any, examples: A
         "contribution": best.contribution.to_numpy(float),
     }
     if state.backbone.reads == "texts":
-        texts = state.backbone.inputs(examples)
-        columns["text"] = [texts[row] for row in rows]
+        columns["text"] = [learned[row] for row in rows]
     return pd.DataFrame({name: [*column] for name, column in columns.items()})

@@ -6,7 +6,7 @@
 __all__ = ['Shape', 'Columns', 'Recipe', 'checked_n_experts', 'Calibration', 'Solved', 'Learned', 'checked_inputs', 'Reader',
            'checked_examples', 'shown', 'copies_of', 'never_learned']
 
-# %% ../../nbs/classifier/06_learned.ipynb #2ba7cba2
+# %% ../../nbs/classifier/06_learned.ipynb #4c9a325b
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
@@ -19,7 +19,7 @@ from tqdm import tqdm
 from ..backbones.backbone import Backbone, Mark, its_number, require_finite
 from .inverse import Solution, solve
 from .labels import Tags, label_sets, ordered
-from .ledger import Ledger, Place
+from .ledger import Ledger
 from .ridge import PILOT, RandomExperts, penalty_for
 from .scores import Ridge, Scorer, scorer_of
 from .sums import RidgeSums, Waiting
@@ -191,7 +191,7 @@ class Reader:
         for first, _, chunk in self.chunks(state.backbone, inputs):
             yield self.phi(state, chunk, first).double()
 
-# %% ../../nbs/classifier/06_learned.ipynb #f55862c7
+# %% ../../nbs/classifier/06_learned.ipynb #6c2dfc20
 def checked_examples(state: Learned, x: Any, y: Any) -> tuple[Any, list[Tags]]:
     inputs, _, _ = checked_inputs(state, x)
     return inputs, label_sets(y, len(inputs), state.recipe.tags)[0]
@@ -202,12 +202,11 @@ def shown(state: Learned, labels: Tags) -> Any:
     return ordered(labels) if state.recipe.tags else next(iter(labels))
 
 
-def copies_of(state: Learned, x: Any, y: Any) -> np.ndarray:
-    "How often it holds each example with just these labels."
-    inputs, labels = checked_examples(state, x, y)
+def copies_of(state: Learned, inputs: Any, labels: Sequence[Tags]) -> np.ndarray:
+    "How often it holds each of these checked examples, with just these labels."
     found = []
     for item, own in zip(inputs, labels):
-        places: list[Place] = state.ledger.places(state.backbone.identity_of(item), own)
+        places = state.ledger.places(state.backbone.identity_of(item), own)
         found.append(sum(state.ledger.copies(place) for place in places if place.filing.labels == own))
     return np.array(found)
 

@@ -7,7 +7,7 @@ __all__ = ['LabelColumn', 'Priors', 'ledger_of', 'existing', 'ClassifierCommand'
            'has_tags', 'ExamplesCommand', 'holds', 'LearnCommand', 'ForgetCommand', 'MergeCommand', 'named',
            'write_table', 'TableCommand', 'PredictCommand']
 
-# %% ../../nbs/cli/04_classify.ipynb #3227018c
+# %% ../../nbs/cli/04_classify.ipynb #5245ef51
 import csv
 import re
 import sys
@@ -26,7 +26,7 @@ from filelock import BaseFileLock, FileLock
 
 from ..classifier.classifier import ExpertClassifier
 from ..classifier.estimator import learned_by, state_of
-from ..classifier.learned import copies_of
+from ..classifier.learned import checked_examples, copies_of
 from .options import Command
 from ..core.checks import one_of
 from ..core.storage import replacing, stamp
@@ -107,7 +107,7 @@ class ReadingCommand(ClassifierCommand):
     def say_what_was_taken(self, source: Source, file: TextIO | None = None) -> None:
         print(f"{self.data}: {len(source.inputs):,} read", *source.notes, sep="; ", file=file)
 
-# %% ../../nbs/cli/04_classify.ipynb #f3a0325a
+# %% ../../nbs/cli/04_classify.ipynb #92ea83d5
 def classes_of(classifier: ExpertClassifier, dropped: bool = False) -> dict[str, Any]:
     "By their names in a file. Classes that were learned from Python may be numbers."
     state = state_of(classifier)
@@ -159,7 +159,9 @@ class ExamplesCommand(ReadingCommand):
 def holds(classifier: ExpertClassifier, source: Source, labels: list[Any]) -> np.ndarray:
     "Whether it has learned each of the examples."
     state = state_of(classifier)
-    return copies_of(state, source.inputs, labels) > 0 if state else np.zeros(len(labels), bool)
+    if not state:
+        return np.zeros(len(labels), bool)
+    return copies_of(state, *checked_examples(state, source.inputs, labels)) > 0
 
 # %% ../../nbs/cli/04_classify.ipynb #b97a8e1e
 @dataclass(frozen=True, kw_only=True)
