@@ -32,6 +32,10 @@ def _head(name: str) -> str:
     return f"{run['accuracy']:.1%} in {run['stored_bytes'] / 1e6:.0f} MB"
 
 
+def _few_shot(head: str) -> str:
+    return f"{_stored('classifier-few-shot')['runs'][f'BANKING77, 5: mpnet: {head}, with names']['accuracy']:.1%}"
+
+
 def _shares(name: str) -> str:
     found = shares(_stored("protect-and-repair")["runs"], f"shakespeare/{name}/0")
     return f"{found['gain']:.0%} and {found['prose']:.0%}"
@@ -88,6 +92,10 @@ def headlines() -> str:
         "[The classifier](results/06_new_classes.ipynb): accuracy on Banking77's intents, learned in ten groups": (
             _head("ExpertClassifier"),
             "RanPAC's head, " + _head("RanPAC's head"),
+        ),
+        "[From five examples](results/09_production.ipynb) of each of those intents and its name, on mpnet": (
+            _few_shot("ExpertClassifier"),
+            f"Logistic regression, {_few_shot('logistic regression')}; CPFT, published, 80.9%",
         ),
         "[Error bars](results/04_regression.ipynb): negative log-likelihood on UCI Concrete, over five splits": (
             _concrete("to_gp, exact"),
