@@ -144,7 +144,7 @@ def learning_costs(problem: Problem, n: int = 2000) -> HeadCosts:
     }
     return HeadCosts(seconds=race(works, problem.device, 3), examples=len(texts))
 
-# %% ../../nbs/papers/08_heads.ipynb #c86304ea
+# %% ../../nbs/papers/08_heads.ipynb #7011dabe
 def works_of(problem: Problem, seed: int) -> dict[str, Work]:
     def on_layers(columns: slice, **options: Any) -> dict[str, float]:
         train, test = ((x[:, columns], y) for x, y in problem.sets)
@@ -160,6 +160,8 @@ def works_of(problem: Problem, seed: int) -> dict[str, Work]:
         "ExpertClassifier, counts": partial(every_layer, priors="counts"),
         "ExpertClassifier, last layer": partial(on_layers, slice(-LAST_WIDTH, None)),
     }
+    if problem.name == "cifar100":  # it has examples enough for more experts
+        works["ExpertClassifier, 8,192 experts"] = partial(every_layer, n_experts=8192)
     if problem.name != "clinc150":
         works["AnaCP"] = on_sets(with_anacp, seed=seed)
     for n in N_INTENTS.get(problem.name, ()):
