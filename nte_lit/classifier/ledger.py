@@ -51,17 +51,17 @@ class Hashes:
         "With no copy of these."
         return Hashes(tuple(run[~np.isin(run, np.array(old, np.int64))] for run in self.runs))
 
-# %% ../../nbs/classifier/03_ledger.ipynb #b72b1355
+# %% ../../nbs/classifier/03_ledger.ipynb #c7784eac
 class Filing(NamedTuple):
     learned_as: Tags
     labels: Tags  # now
     dropped: Tags = frozenset()
 
     def renamed(self, names: Mapping[Label, Label]) -> "Filing":
-        return self._replace(labels=frozenset(names.get(label, label) for label in self.labels))
+        return Filing(self.learned_as, frozenset(names.get(label, label) for label in self.labels), self.dropped)
 
     def without(self, gone: Collection[Label]) -> "Filing":
-        return self._replace(labels=self.labels.difference(gone), dropped=self.dropped | self.labels.intersection(gone))
+        return Filing(self.learned_as, self.labels.difference(gone), self.dropped | self.labels.intersection(gone))
 
 
 class Place(NamedTuple):

@@ -170,8 +170,8 @@ def works_of(problem: Problem, seed: int) -> dict[str, Work]:
         works[name] = on_sets(partial(tested, candidates))
     return {f"{problem.name}: {name}": work for name, work in works.items()}
 
-# %% ../../nbs/papers/08_heads.ipynb #bc6b881a
-def accuracies(runs: Mapping[str, dict[str, float]]) -> Table:
+# %% ../../nbs/papers/08_heads.ipynb #a7d9baa5
+def accuracies(runs: Mapping[str, dict[str, Any]]) -> Table:
     "A row for each head, with its accuracy in percent and its megabytes on each data set."
     rows: dict[str, dict[str, str]] = {}
     for name, run in runs.items():
