@@ -99,7 +99,7 @@ def angles(ridge: Ridge, by_heart: float) -> Readout:
 def equal_readout(ridge: Ridge, expected: Expected) -> Readout:
     readout = angles(ridge, expected.by_heart)
     d = max(_gap(expected.scores / ridge.q.sqrt(), ridge.counts) / expected.spread, 0.01)
-    log_odds = (1.9 + 0.2 * math.log(max(1, len(ridge.counts) - 1))) * math.log1p(2 * d**2 / 3)
+    log_odds = (2.2 + 0.12 * math.log(max(1, len(ridge.counts) - 1))) * math.log1p(2 * d**2 / 3)
     least_gap = _gap(readout(ridge.totals / ridge.counts[:, None]), ridge.counts) / 20  # for labels that are noise
     sharpness = log_odds / max(_gap(readout(expected.scores), ridge.counts), least_gap, 1e-30)
     return Readout(sharpness * readout.mixing, sharpness * readout.biases)
