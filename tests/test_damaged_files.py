@@ -71,9 +71,9 @@ def test_evidence(tmp_path):
     assert refusals(lambda: nl.Evidence.load(path) + whole, trees, lambda t: storage.save(path, "evidence", t)) > 100
 
 
-@pytest.mark.parametrize("folder", ["2", "5"])
-def test_classifier(tmp_path, folder):
-    path, sample = tmp_path / "a.safetensors", SAMPLES.with_name(folder) / "classifier.safetensors"
+@pytest.mark.parametrize("name", ["2/classifier", "5/classifier", "5/root"])
+def test_classifier(tmp_path, name):
+    path, sample = tmp_path / "a.safetensors", SAMPLES.parent / f"{name}.safetensors"
 
     def read():
         assert np.isfinite(nl.ExpertClassifier.load(path).classify(np.eye(2)).probability).all()

@@ -39,7 +39,8 @@ class ExpertClassifier(Predictor):
 
     Args:
         backbone: The name or folder of a pretrained model, a loaded model or other module, or None for rows of numbers.
-        n_experts: How many random experts there are. The file takes about 9 × n_experts² bytes.
+        n_experts: How many random experts there are. The default is 4,096, or 10,000 on a pretrained model of
+            pictures. From a thousand examples on, the file takes about 9 × n_experts² bytes.
         seed: Of the experts. Classifiers merge only if their seeds are the same.
         batch_size: How many inputs the backbone gets at once. It changes the speed and memory, and not the result.
         device: Where a backbone that is loaded by name or folder runs. The default is a GPU if there is one.

@@ -26,7 +26,7 @@ from .answers import answers_of, are_right, classified, labels_from, logits_of, 
 from .audit import reasons_for, suspects_among
 from .export import Exported, write_onnx
 from .labels import label_array, label_sets
-from .learned import Calibration, Learned, Reader, checked_n_experts
+from .learned import Calibration, Learned, Reader, checked_n_experts, default_n_experts
 from .scores import PRIORS
 from ..core.checks import one_of
 from ..core.models import default_device
@@ -36,7 +36,7 @@ from ..core.threads import lock_of
 @dataclass(eq=False, repr=False)
 class Estimator(ClassifierMixin, BaseEstimator):
     backbone: str | os.PathLike | nn.Module | Backbone | None = None
-    n_experts: int = 4096
+    n_experts: int | None = None
     seed: int = 0
     batch_size: int = 32
     device: str | torch.device | None = None
@@ -84,7 +84,7 @@ def state_of(classifier: Estimator) -> Learned | None:
     if not isinstance(classifier, Estimator):
         raise TypeError(f"expected an ExpertClassifier; got {type(classifier).__name__}")
     state = getattr(classifier, "_learned", None)
-    if state and any(getattr(classifier, name) != value for name, value in fixed_by(state).items()):
+    if state and not _agrees(classifier, state):
         raise NotFittedError("backbone, prompt, n_experts or seed has changed since this classifier learned; call fit")
     return state
 
@@ -111,6 +111,15 @@ def fixed_by(state: Learned) -> dict[str, Any]:
     }
 
 
+def _n_experts(classifier: Estimator, backbone: Backbone) -> int:
+    return default_n_experts(backbone.reads) if classifier.n_experts is None else classifier.n_experts
+
+
+def _agrees(classifier: Estimator, state: Learned) -> bool:
+    stated = vars(classifier) | {"n_experts": _n_experts(classifier, state.backbone)}
+    return all(stated[name] == value for name, value in fixed_by(state).items())
+
+
 def priors_of(classifier: Estimator) -> str:
     return one_of("priors", classifier.priors, PRIORS)
 
@@ -127,10 +136,11 @@ def parts_of(classifier: Estimator) -> tuple[Learned, Reader, str]:
 def blank_of(classifier: Estimator) -> Learned:
     "Bad settings are refused first, since loading the backbone can take long."
     priors_of(classifier)
-    checked_n_experts(classifier.n_experts)
+    if classifier.n_experts is not None:
+        checked_n_experts(classifier.n_experts)
     device = torch.device(classifier.device or default_device())
     backbone = as_backbone(classifier.backbone, device, prompt=classifier.prompt)
-    return Learned.blank(backbone, classifier.n_experts, classifier.seed)
+    return Learned.blank(backbone, _n_experts(classifier, backbone), classifier.seed)
 
 # %% ../../nbs/classifier/12_estimator.ipynb #8617146d
 class Predictor(Estimator):

@@ -27,8 +27,9 @@ from .inverse import Inverse, Solution
 from .labels import Label, as_label, ordered
 from .learned import Calibration, Learned, Recipe
 from .ledger import Book, Filing, Hashes, Ledger
+from .ridge import PILOT
 from .scores import PRIORS
-from .sums import RidgeSums, packed_of, packed_size, unpacked
+from .sums import RidgeSums, Waiting, n_rows, packed_of, packed_size, root_of, unpacked
 from ..core import storage
 from ..core.checks import one_of, positive, readable, whole_number
 from ..core.migrations import current_classifier
@@ -48,7 +49,7 @@ class Record:
     recipe: Recipe
     labels: list[Label]
     books: list[Mapping[str, Any]]
-    gram: Tensor
+    gram: Tensor  # in strips, or a matrix that is its root
     classes: Tensor
     solution: Mapping[str, Any] | None
     calibration: Mapping[str, Any] | None
@@ -108,18 +109,23 @@ def _stored_book(book: Book) -> dict[str, Any]:
     return {"hashes": torch.from_numpy(book.hashes.held), "filings": filings}
 
 
-def _stored_solution(solution: Solution) -> dict[str, Any]:
+def _takes_root(sums: RidgeSums) -> bool:
+    return sums.gram is None and max(PILOT, n_rows(sums.waiting)) < sums.size
+
+
+def _stored_solution(solution: Solution, with_inverse: bool) -> dict[str, Any]:
     inverse = solution.inverse
     return {
         "penalty": inverse.penalty,
         "leverages": inverse.leverages,
-        "inverse": packed_of(inverse.matrix()),
+        "inverse": packed_of(inverse.matrix()) if with_inverse else None,
         "weights": solution.weights,
     }
 
 
 def write(path: str | Path, state: Learned, priors: str) -> None:
     labels = [*state.ledger.counts]
+    as_root = _takes_root(state.sums)
     content = {
         "name": state.backbone.origin.name,
         "revision": state.backbone.origin.revision,
@@ -131,9 +137,9 @@ def write(path: str | Path, state: Learned, priors: str) -> None:
         "recipe": vars(state.recipe),
         "labels": labels,
         "books": [*map(_stored_book, state.ledger.books)],
-        "gram": state.sums.whole(),
+        "gram": root_of(state.sums, state.ledger.distinct) if as_root else state.sums.whole(),
         "classes": state.sums.rows_for(labels),
-        "solution": _stored_solution(state.solved.solutions[0]) if labels else None,
+        "solution": _stored_solution(state.solved.solutions[0], not as_root) if labels else None,
         "calibration": vars(state.calibration) if state.calibration else None,
     }
     storage.save(path, "classifier", content)
@@ -161,12 +167,23 @@ def ledger_in(record: Record) -> Ledger:
     return ledger
 
 
+def _sums(record: Record, ledger: Ledger) -> RidgeSums:
+    size = record.recipe.n_experts
+    classes = dict(zip(ledger.counts, _checked(record.classes, len(ledger.counts), size)))
+    if record.gram.ndim == 1:
+        return RidgeSums(size, _checked(record.gram, packed_size(size)), classes)
+    return RidgeSums(size, None, classes, (Waiting(_checked(record.gram, ledger.distinct, size), 1),))
+
+
 def _solution(stored: Mapping[str, Any], sums: RidgeSums) -> Solution:
-    dense = unpacked(_checked(stored["inverse"], packed_size(sums.size)), sums.size)
     penalty, leverages = (positive(name, stored[name], or_zero=True) for name in ("penalty", "leverages"))
+    if sums.gram is None:
+        inverse = Inverse.plain(penalty, sums.size).after(sums.waiting[0].phi, 1)
+    else:
+        inverse = Inverse.plain(penalty, sums.size, unpacked(_checked(stored["inverse"], len(sums.gram)), sums.size))
     weights = _checked(stored["weights"], len(sums.classes), sums.size)
     classes = dict(zip(sums.classes, zip(sums.classes.values(), weights)))
-    return Solution(Inverse.plain(penalty, sums.size, dense, leverages), classes)
+    return Solution(replace(inverse, leverages=leverages), classes)
 
 
 def calibration_in(record: Record) -> Calibration | None:
@@ -182,9 +199,7 @@ def _learned(record: Record, backbone: Backbone) -> Learned:
     recipe = record.recipe
     state = Learned.blank(backbone, recipe.n_experts, recipe.seed).with_experts(recipe)
     ledger = ledger_in(record)
-    size = recipe.n_experts
-    classes = dict(zip(ledger.counts, _checked(record.classes, len(ledger.counts), size)))
-    sums = RidgeSums(size, _checked(record.gram, packed_size(size)), classes)
+    sums = _sums(record, ledger)
     state = replace(
         state,
         sums=sums,
@@ -193,7 +208,7 @@ def _learned(record: Record, backbone: Backbone) -> Learned:
         calibration=calibration_in(record),
         earlier=[_solution(record.solution, sums)] if record.solution else (),
     )
-    return replace(state, earlier=state.solved.solutions) if classes else state
+    return replace(state, earlier=state.solved.solutions) if sums.classes else state
 
 
 def record_in(path: str | Path) -> Record:

@@ -167,7 +167,7 @@ def holds(classifier: ExpertClassifier, source: Source, labels: list[Any]) -> np
 @dataclass(frozen=True, kw_only=True)
 class LearnCommand(ExamplesCommand):
     tags: Annotated[bool, "a new classifier takes several labels in a cell, such as billing;urgent, or none"] = False
-    n_experts: Annotated[int | None, "of a new classifier, which takes 9 × this² bytes (default: 4096)", "512"] = None
+    n_experts: Annotated[int | None, "of a new classifier (default: 4096, or 10000 for pictures)", "512"] = None
     prompt: Annotated[str | None, "a new classifier's prefix to each text (default: the model's)", "'query: '"] = None
     priors: Priors = None
 

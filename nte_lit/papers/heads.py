@@ -24,6 +24,7 @@ from ..backbones.backbone import Backbone
 from ..backbones.pretrained import as_backbone
 from ..classifier.classifier import ExpertClassifier
 from ..classifier.estimator import learned_by
+from ..classifier.learned import default_n_experts
 from ..classifier.scores import PRIORS
 from ..core.tables import Table
 from ..data.features import cached_features
@@ -146,10 +147,12 @@ def learning_costs(problem: Problem, n: int = 2000) -> HeadCosts:
 
 # %% ../../nbs/papers/08_heads.ipynb #7011dabe
 def works_of(problem: Problem, seed: int) -> dict[str, Work]:
+    defaults = {"seed": seed, "n_experts": default_n_experts("pictures" if problem.name == "cifar100" else "texts")}
+
     def on_layers(columns: slice, **options: Any) -> dict[str, float]:
         train, test = ((x[:, columns], y) for x, y in problem.sets)
         unknown = None if problem.unknown is None else problem.unknown[:, columns]
-        return ours(train, test, unknown, seed=seed, **options)
+        return ours(train, test, unknown, **defaults | options)
 
     def on_sets(measure: Any, **options: Any) -> Work:
         return lambda: measure(*problem.sets, **options)
@@ -160,10 +163,10 @@ def works_of(problem: Problem, seed: int) -> dict[str, Work]:
         "ExpertClassifier, counts": partial(every_layer, priors="counts"),
         "ExpertClassifier, last layer": partial(on_layers, slice(-LAST_WIDTH, None)),
     }
-    if problem.name == "cifar100":  # it has examples enough for more experts
-        works["ExpertClassifier, 8,192 experts"] = partial(every_layer, n_experts=8192)
+    if problem.name == "cifar100":
+        works["ExpertClassifier, 4,096 experts"] = partial(every_layer, n_experts=4096)
     if problem.name != "clinc150":
-        works["AnaCP"] = on_sets(with_anacp, seed=seed)
+        works["AnaCP"] = on_sets(with_anacp, **defaults)
     for n in N_INTENTS.get(problem.name, ()):
         works[f"{n} intents, a fifth rare"] = on_sets(rare_classes, n_classes=n, seed=seed)
     for name, candidates in rivals(LAST_WIDTH, seed).items():
