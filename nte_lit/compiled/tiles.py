@@ -4,11 +4,13 @@
 
 # %% auto #0
 __all__ = ['inlined', 'intrinsic', 'REGISTER_BYTES', 'ROWS', 'ACROSS', 'STRIP', 'compiled', 'tile_width', 'strip_width', 'Tile',
-           'zero_tile', 'load', 'store', 'add_outer', 'fold', 'largest', 'zero_strip', 'fold_strip', 'prefetch']
+           'zero_tile', 'load', 'store', 'add_outer', 'fold', 'largest', 'zero_strip', 'fold_strip', 'prefetch',
+           'sandwich', 'multiply']
 
 # %% ../../nbs/compiled/02_tiles.ipynb #ecc54877
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial, reduce
 from typing import Any
 
 import numba
@@ -188,3 +190,61 @@ def prefetch(_: Any, array: Any, start: Any) -> Any:
         builder.call(function, [place, *map(cgutils.int32_t, (0, 2, 1))])  # to read, into level 2, as data
 
     return types.void(array, types.intp), code
+
+# %% ../../nbs/compiled/02_tiles.ipynb #8e0c24cc
+def _times(builder: Any, factors: Sequence[Any], registers: list[Any]) -> list[Any]:
+    "A column of registers, multiplied by each matrix in turn."
+    kind = registers[0].type
+    flags = {"flags": ["contract"]}
+    for matrix in factors:
+        sums = []
+        for row in matrix.round(12):
+            terms = (builder.fmul(r, kind([float(c)] * kind.count), **flags) for c, r in zip(row, registers) if c)
+            sums.append(reduce(partial(builder.fadd, **flags), terms))
+        registers = sums
+    return registers
+
+
+def _cell(context: Any, builder: Any, kind: Any, array: Any, layout: Any, i: Any, j: Any) -> Any:
+    "A pointer to register (i, j) of a matrix with this layout."
+    start, down, across = cgutils.unpack_tuple(builder, layout)
+    i, j = (cgutils.intp_t(index) if isinstance(index, int) else index for index in (i, j))
+    offset = builder.add(builder.mul(down, i), builder.mul(across, j))
+    return _places(context, builder, kind, array, builder.add(start, offset), Tile(kind.dtype).register(), 1)[0]
+
+
+def sandwich(factors: Sequence[Any]) -> Any:
+    "f(source, its layout, target, its layout), where L applies the `factors` in turn."
+    size = range(factors[0].shape[1])
+
+    def operation(_: Any, source: Any, source_layout: Any, target: Any, target_layout: Any) -> Any:
+        def code(context: Any, builder: Any, signature: Any, args: Any) -> None:
+            read = partial(_cell, context, builder, source, *args[:2])
+            columns = [_times(builder, factors, [builder.load(read(i, j), align=1) for i in size]) for j in size]
+            for i, row in enumerate(zip(*columns)):
+                for j, register in enumerate(_times(builder, factors, list(row))):
+                    builder.store(register, _cell(context, builder, target, *args[2:], i, j), align=1)
+
+        return types.void(source, source_layout, target, target_layout), code
+
+    return intrinsic(operation)
+
+# %% ../../nbs/compiled/02_tiles.ipynb #1f2de40d
+@intrinsic
+def multiply(_: Any, a: Any, a_layout: Any, b: Any, b_layout: Any, c: Any, c_layout: Any, depth: Any, add: Any) -> Any:
+    def code(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        kind = Tile(c.dtype).register()
+        sums = {(i, j): cgutils.alloca_once_value(builder, kind(None)) for i in range(4) for j in range(ACROSS)}
+        with builder.if_then(args[7]):
+            for cell, total in sums.items():
+                builder.store(builder.load(_cell(context, builder, c, *args[4:6], *cell), align=1), total)
+        with cgutils.for_range(builder, args[6]) as loop:
+            for (i, j), total in sums.items():
+                entry = builder.bitcast(_cell(context, builder, a, *args[:2], i, loop.index), kind.element.as_pointer())
+                factor = _in_every_lane(builder, builder.load(entry), kind)
+                register = builder.load(_cell(context, builder, b, *args[2:4], loop.index, j), align=1)
+                builder.store(_call(builder, "fmuladd", factor, register, builder.load(total)), total)
+        for cell, total in sums.items():
+            builder.store(builder.load(total), _cell(context, builder, c, *args[4:6], *cell), align=1)
+
+    return types.void(a, a_layout, b, b_layout, c, c_layout, types.intp, types.boolean), code

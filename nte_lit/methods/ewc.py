@@ -66,7 +66,7 @@ class EWC(Descent):
 
     config = EWCSettings()
     state = Anchors()
-    argument_order = "strength optimizer likelihood exact_up_to * batch_norm"
+    argument_order = "strength optimizer likelihood exact_up_to * batch_norm clip_norm"
 
     def penalty(self) -> Tensor:
         return super().penalty() + self.config.strength * self.state.distance(self)

@@ -117,7 +117,7 @@ class KFR(Descent):
     state = KFRState()
     argument_order = (
         "n_memory tau strength curvature select memory_batch optimizer seed likelihood exact_up_to rank hold replay"
-        " * batch_norm"
+        " * batch_norm clip_norm"
     )
 
     def __post_init__(self) -> None:

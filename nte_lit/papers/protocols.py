@@ -133,11 +133,11 @@ def fromp_split_mnist(full: bool) -> list[Experiment]:
 # %% ../../nbs/papers/02_protocols.ipynb #d4f322d6
 def fromp_split_cifar(full: bool) -> list[Experiment]:
     stream = {"data": "cifar10", "normalize": "unit", "stream": "split-cifar", "tasks": 6}
-    training = {"model": "cnn", "channels_last": True, "batch_size": 256}
+    training = {"model": "winograd-cnn", "channels_last": True, "batch_size": 256, "clip_norm": 1000}
     epochs = {"epochs": 80} if full else {"epochs": 40, "first_epochs": 25}
     methods = {
         "si": "si:strength=0.1,damping=0.001",
-        "fromp": "fromp:tau=10,prior_precision=1e-4,jitter=1e-6,clip_norm=1000",
+        "fromp": "fromp:tau=10,prior_precision=1e-4,jitter=1e-6",
         "kfr": "kfr:strength=10",
         "ewc": "ewc:strength=100",
         "vcl": "vcl:heads=separate,strength=0.0001,initial_std=0.003",
