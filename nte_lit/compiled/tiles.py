@@ -4,8 +4,8 @@
 
 # %% auto #0
 __all__ = ['inlined', 'intrinsic', 'REGISTER_BYTES', 'ROWS', 'ACROSS', 'STRIP', 'compiled', 'tile_width', 'strip_width', 'Tile',
-           'zero_tile', 'load', 'store', 'add_outer', 'fold', 'largest', 'zero_strip', 'fold_strip', 'prefetch',
-           'sandwich', 'multiply']
+           'zero_tile', 'load', 'store', 'add_outer', 'fold', 'add_squared', 'largest', 'zero_strip', 'fold_strip',
+           'prefetch', 'sandwich', 'multiply']
 
 # %% ../../nbs/compiled/02_tiles.ipynb #ecc54877
 from collections.abc import Callable, Sequence
@@ -144,6 +144,16 @@ def fold(_: Any, q: Any, s: Any, g: Any) -> Any:
             builder.store(_call(builder, "fmuladd", factor, register, old), q_place, align=1)
 
     return types.void(q, s, g), code
+
+# %% ../../nbs/compiled/02_tiles.ipynb #7e4ac1bc
+@intrinsic
+def add_squared(_: Any, total: Any, g: Any) -> Any:
+    def code(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        places = _places(context, builder, total, args[0], cgutils.intp_t(0), g.register(), ROWS * ACROSS)
+        for place, register in zip(places, cgutils.unpack_tuple(builder, args[1])):
+            builder.store(_call(builder, "fmuladd", register, register, builder.load(place, align=1)), place, align=1)
+
+    return types.void(total, g), code
 
 # %% ../../nbs/compiled/02_tiles.ipynb #02047f63
 @intrinsic

@@ -6,7 +6,7 @@
 __all__ = ['KINDS', 'Curvature', 'require_gradients']
 
 # %% ../../nbs/curvature/05_curvature.ipynb #bb8bc0fd
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import cast
 
@@ -16,7 +16,7 @@ from torch import Tensor, nn
 from ..core.checks import one_of, warn
 from ..core.models import trainable
 from .adapters import adapted_layers, is_plain, ups_of
-from .diagonal import curvature_passes, gauss_newton_diagonal
+from .diagonal import add_squares, curvature_passes, gauss_newton_diagonal, zeros_for
 from .kronecker import Kronecker, KroneckerSums
 from .sampled import sampled_passes, token_diagonal
 from ..inputs.examples import Examples
@@ -24,7 +24,6 @@ from ..likelihoods.base import Likelihood
 from ..likelihoods.categorical import CATEGORICAL
 from ..likelihoods.tokens import Tokens
 from ..tangent.gradients import full_precision
-from ..tangent.jacobians import MANY_OUTPUTS
 from ..tangent.trace import Trace
 
 # %% ../../nbs/curvature/05_curvature.ipynb #9595e45e
@@ -46,7 +45,7 @@ class Curvature:
         examples: Examples,
         likelihood: Likelihood = CATEGORICAL,
         kind: str = "kronecker",
-        exact_up_to: int = MANY_OUTPUTS,
+        exact_up_to: int | None = None,
         rank: int | None = None,
         n_passes: int = 1,
     ) -> "Curvature":
@@ -82,7 +81,7 @@ class Curvature:
             raise ValueError('this needs a curvature of kind="diagonal"')
 
 # %% ../../nbs/curvature/05_curvature.ipynb #298ded71
-def _only_diagonal(model: nn.Module, examples: Examples, likelihood: Likelihood, exact_up_to: int) -> Curvature:
+def _only_diagonal(model: nn.Module, examples: Examples, likelihood: Likelihood, exact_up_to: int | None) -> Curvature:
     if likelihood.per_token:
         summed, n = token_diagonal(model, examples, cast(Tokens, likelihood))
     else:
@@ -91,16 +90,30 @@ def _only_diagonal(model: nn.Module, examples: Examples, likelihood: Likelihood,
     return Curvature([], summed, dict.fromkeys(summed, 'curvature="diagonal"'), n)
 
 # %% ../../nbs/curvature/05_curvature.ipynb #bd034227
-def _over_examples(sums: KroneckerSums, examples: Examples, likelihood: Likelihood, exact_up_to: int) -> Curvature:
-    for trace, columns in curvature_passes(sums.model, examples, likelihood, exact_up_to):
+def _also_squared(trace: Trace, columns: Iterable[Tensor], summed: dict[str, Tensor]) -> Iterator[list[Tensor]]:
+    "Each column's δ at every tap. On the way, the diagonal is added to `summed`."
+    for column in columns:
+        deltas = trace.deltas(column)
+        if summed:
+            add_squares([trace.gradients(column, deltas).only(summed)], summed)
+        yield deltas
+
+
+def _over_examples(
+    sums: KroneckerSums, examples: Examples, likelihood: Likelihood, exact_up_to: int | None
+) -> Curvature:
+    summed: dict[str, Tensor] = {}
+    for i, (trace, columns) in enumerate(curvature_passes(sums.model, examples, likelihood, exact_up_to)):
         _ = trace.layouts  # finds the layers whose rows are not the examples
         with full_precision(trace.device):
-            if layers := sums.start(trace.recording, trace.n):
-                sums.add(trace.recording, layers, map(trace.deltas, columns))
+            layers = sums.start(trace.recording, trace.n)
+            if i == 0:
+                summed = zeros_for(sums.model, sums.reasons)
+            sums.add(trace.recording, layers, _also_squared(trace, columns, summed))
     with full_precision(trace.device):
         factors = sums.factors(len(examples))
-    summed = gauss_newton_diagonal(sums.model, examples, likelihood, exact_up_to) if sums.reasons else {}
-    summed = {name: h for name, h in summed.items() if name in sums.reasons}
+    if late := sums.reasons.keys() - summed.keys():
+        summed |= gauss_newton_diagonal(sums.model, examples, likelihood, exact_up_to, late)
     return Curvature(factors, summed, sums.reasons, len(examples))
 
 # %% ../../nbs/curvature/05_curvature.ipynb #f5b7e385

@@ -62,11 +62,6 @@ def _beats_series(delta: Tensor, a: Tensor) -> bool:
     work = int(np.count_nonzero(delta.numpy() != 0))
     return work * max(a.shape[1], 128) <= 2**22 or (work <= 0.6 * delta.numel() and a.shape[1] >= 96)
 
-
-def _pays(delta: Tensor, a: Tensor, places: list) -> bool:
-    "Whether an example's gradient is larger than its factors, and wide enough to fill a tile."
-    return a.shape[2] >= 16 and delta.shape[2] * a.shape[2] * len(places) >= delta[0].numel() + a[0].numel()
-
 # %% ../../nbs/ensemble/11_sums.ipynb #667a22fc
 class Summands:
     "A batch's gradients, ready to be summed."
@@ -97,7 +92,7 @@ class Summands:
         for name, terms in gradients.layer.items():
             if self.compiled and name not in done:
                 product = as_product(terms, gradients.dtype)
-                if product and _pays(*product):
+                if product and product.pays:
                     done.add(name)
                     yield name, partial(_add_fused, product)
                 elif depthwise := as_depthwise(terms, gradients.dtype):

@@ -16,6 +16,7 @@ from torch import Tensor, nn
 from ..core.models import evaluate
 from ..core.seeds import derive_seed
 from ..curvature.curvature import Curvature, require_gradients
+from ..curvature.diagonal import EXACT_UP_TO
 from .prior import PastTask, Prior, gp_prior, require_room, with_task
 from ..inputs.examples import Examples
 from ..learners.descent import Descent
@@ -26,7 +27,6 @@ from ..likelihoods.base import Likelihood
 from ..memory.choosing import SELECTIONS, choose
 from ..memory.keeping import Memory, Points
 from ..memory.new_classes import PastClasses
-from ..tangent.jacobians import MANY_OUTPUTS
 
 # %% ../../nbs/fromp/04_regulariser.ipynb #bd59698f
 @dataclass(frozen=True)
@@ -55,9 +55,7 @@ class FROMPSettings(Settings):
         choices=("gp", "identity"),
     )
     seed: int = setting(0, "Of a random selection.", least=0)
-    exact_up_to: int = setting(
-        MANY_OUTPUTS, "The curvature is exact for up to this many active outputs, and sampled above.", least=0
-    )
+    exact_up_to: int | None = setting(None, EXACT_UP_TO, least=0)
 
 # %% ../../nbs/fromp/04_regulariser.ipynb #91fdcc6d
 @dataclass(frozen=True)

@@ -14,21 +14,19 @@ from torch import Tensor
 
 from ..curvature.adapters import adapted_layers, base_samples, merged_since, refuse_merged
 from ..curvature.curvature import Curvature, require_gradients
+from ..curvature.diagonal import EXACT_UP_TO
 from ..inputs.examples import Examples
 from ..learners.descent import Descent
 from ..learners.growth import Shapes, all_extended
 from ..learners.settings import Settings, setting
 from ..learners.state import State
 from ..likelihoods.base import Likelihood
-from ..tangent.jacobians import MANY_OUTPUTS
 
 # %% ../../nbs/methods/01_ewc.ipynb #ab7ed3a5
 @dataclass(frozen=True)
 class EWCSettings(Settings):
     strength: float = setting(30.0, "The weight of the pull towards the weights of past tasks.", least=0)
-    exact_up_to: int = setting(
-        MANY_OUTPUTS, "The curvature is exact for up to this many active outputs, and sampled above.", least=0
-    )
+    exact_up_to: int | None = setting(None, EXACT_UP_TO, least=0)
 
 # %% ../../nbs/methods/01_ewc.ipynb #1c37ee72
 @dataclass(frozen=True)

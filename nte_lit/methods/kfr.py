@@ -14,6 +14,7 @@ from torch import Tensor
 from ..core.seeds import derive_seed
 from ..core.tables import Table
 from ..curvature.curvature import KINDS, Curvature, require_gradients
+from ..curvature.diagonal import EXACT_UP_TO
 from ..curvature.pull import EveryOutput, Pull, coverage, grown, holding_every_output, require_room
 from ..inputs.examples import Examples
 from ..learners.descent import Descent
@@ -25,7 +26,6 @@ from ..likelihoods.base import Likelihood
 from ..memory.choosing import SELECTIONS, choose
 from ..memory.keeping import Memory, rehearse
 from ..memory.new_classes import PastClasses
-from ..tangent.jacobians import MANY_OUTPUTS
 
 # %% ../../nbs/methods/04_kfr.ipynb #573cd08e
 @dataclass(frozen=True)
@@ -52,9 +52,7 @@ class KFRSettings(Settings):
     )
     memory_batch: int = setting(128, "How many points, or sequences, are matched in a step.", least=1, for_tokens=1)
     seed: int = setting(0, "Of the points that are kept and drawn.", least=0)
-    exact_up_to: int = setting(
-        MANY_OUTPUTS, "The curvature is exact for up to this many active outputs, and sampled above.", least=0
-    )
+    exact_up_to: int | None = setting(None, EXACT_UP_TO, least=0)
     rank: int | None = setting(
         None,
         "How many directions a factor keeps beside its diagonal. By default at most 64, but all of them in a factor "

@@ -174,8 +174,8 @@ def _laziness_of(model: nn.Module, task: tuple[Tensor, Tensor]) -> Work:
 
 
 _CLASS_JOBS: dict[str, Callable[[nn.Module, tuple[Tensor, Tensor]], Work]] = {
-    "KFR's boundary": lambda model, task: lambda: KFR(model, **PINNED["kfr"]).end_task(task),
-    "FROMP's boundary": lambda model, task: lambda: FROMP(model, len(task[1]) // 10, **PINNED["fromp"]).end_task(task),
+    "KFR's boundary": lambda model, task: lambda: KFR(model).end_task(task),
+    "FROMP's boundary": lambda model, task: lambda: FROMP(model, len(task[1]) // 10).end_task(task),
     "laziness, 128 examples": _laziness_of,
 }
 

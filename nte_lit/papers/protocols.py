@@ -19,11 +19,14 @@ from ..experiments.experiment import Experiment, compare, folder_for, local_or_n
 from .request import Request
 
 # %% ../../nbs/papers/02_protocols.ipynb #b2be733a
+_EXACT = {"exact_up_to": 100}
 PINNED: dict[str, Mapping[str, Any]] = {  # what every protocol uses unless it says otherwise, whatever the defaults are
     "nte": {"eta": 0.01},
-    "fromp": {"select": "memorable"},
+    "ewc": _EXACT,
+    "fromp": _EXACT | {"select": "memorable"},
+    "frorp": _EXACT,
     "fromp-l2": {"select": "memorable"},
-    "kfr": {"select": "sampled", "hold": "predictions", "replay": 0},
+    "kfr": _EXACT | {"select": "sampled", "hold": "predictions", "replay": 0},
 }
 
 
@@ -111,7 +114,7 @@ FROMP_SPLIT = "n_memory=40,lr=0.0001,tau=10,prior_precision=0.001,jitter=1e-6"
 
 def fromp_permuted_mnist(full: bool) -> list[Experiment]:
     baselines = {
-        "ewc": "ewc:strength=30",
+        "ewc": "ewc:strength=30,exact_up_to=none",
         "si": "si:strength=0.3",
         "replay": "replay:strength=100",
         "der++": "der++:tau=10",
@@ -133,18 +136,18 @@ def fromp_split_mnist(full: bool) -> list[Experiment]:
 # %% ../../nbs/papers/02_protocols.ipynb #d4f322d6
 def fromp_split_cifar(full: bool) -> list[Experiment]:
     stream = {"data": "cifar10", "normalize": "unit", "stream": "split-cifar", "tasks": 6}
-    training = {"model": "winograd-cnn", "channels_last": True, "batch_size": 256, "clip_norm": 1000}
-    epochs = {"epochs": 80} if full else {"epochs": 40, "first_epochs": 25}
+    training = {"model": "winograd-cnn", "channels_last": True, "batch_size": 256}
+    size = {"epochs": 80, "clip_norm": 1000, "exact_up_to": None} if full else {"epochs": 40, "first_epochs": 25}
     methods = {
         "si": "si:strength=0.1,damping=0.001",
-        "fromp": "fromp:tau=10,prior_precision=1e-4,jitter=1e-6",
+        "fromp": "fromp:tau=10,prior_precision=1e-4,jitter=1e-6,clip_norm=1000",
         "kfr": "kfr:strength=10",
         "ewc": "ewc:strength=100",
         "vcl": "vcl:heads=separate,strength=0.0001,initial_std=0.003",
         "separate": "separate",
         "joint": "joint",
     }
-    return _runs(stream | training | epochs, methods, 5 if full else 1)
+    return _runs(stream | training | size, methods, 5 if full else 1)
 
 # %% ../../nbs/papers/02_protocols.ipynb #87602ea2
 def nte_defaults(full: bool) -> list[Experiment]:
@@ -164,7 +167,7 @@ KFR_PERMUTED = "kfr:schedule=cosine,lr=0.002,tau=0.1,strength=2"
 
 
 def record(full: bool) -> list[Experiment]:
-    return _runs(PERMUTED, {"kfr": KFR_PERMUTED}, 5)
+    return _runs(PERMUTED, {"kfr": f"{KFR_PERMUTED},exact_up_to=none"}, 5)
 
 
 def record_ablations(full: bool) -> list[Experiment]:

@@ -8,7 +8,7 @@ __all__ = ['CHUNK', 'Term', 'Gradients', 'dense_blocks', 'full_precision', 'inne
 # %% ../../nbs/tangent/01_gradients.ipynb #9e86adfd
 from collections.abc import Container, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import torch
@@ -36,6 +36,12 @@ class Gradients:
 
     def __contains__(self, name: str) -> bool:
         return name in self.outer or name in self.layer or name in self.general
+
+    def only(self, names: Container[str]) -> "Gradients":
+        "Those of the named parameters."
+        outer = {name: pair for name, pair in self.outer.items() if name in names}
+        layer = {name: terms for name, terms in self.layer.items() if name in names}
+        return replace(self, outer=outer, layer=layer, general=[name for name in self.general if name in names])
 
     def dense(self, name: str, rows: slice) -> Tensor:
         "One parameter's gradients for a few examples, as (examples, entries). Treat the result as read-only."

@@ -43,6 +43,17 @@ class Product(NamedTuple):
     a: Tensor  # (examples, rows, inputs)
     places: list[np.ndarray]  # for each place in the layer's window, its pairs of a row of δ and a row of a
 
+    @property
+    def size(self) -> int:
+        "How many numbers an example's factors have."
+        return self.delta[0].numel() + self.a[0].numel()
+
+    @property
+    def pays(self) -> bool:
+        "Whether an example's gradient is larger than its factors, and wide enough to fill a tile."
+        n_inputs = self.a.shape[2]
+        return n_inputs >= 16 and self.delta.shape[2] * n_inputs * len(self.places) >= self.size
+
 
 def same_rows(n_rows: int) -> list[np.ndarray]:
     return [np.arange(n_rows).repeat(2).reshape(-1, 2)]

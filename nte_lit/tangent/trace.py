@@ -240,9 +240,9 @@ class Trace:
         gradients = self._gradients(deltas, _layouts(self, cotangent, deltas), y, losses)
         return losses(self.outputs, y).sum() / self.n, gradients
 
-    def gradients(self, cotangent: Tensor) -> Gradients:
-        "Each example's gradient of cotangent[k] · outputs[k]."
-        return self._gradients(self.deltas(cotangent), self.layouts, cotangent, _dot)
+    def gradients(self, cotangent: Tensor, deltas: list[Tensor] | None = None) -> Gradients:
+        "Each example's gradient of cotangent[k] · outputs[k]. `deltas` are the cotangent's, if they are known."
+        return self._gradients(deltas or self.deltas(cotangent), self.layouts, cotangent, _dot)
 
     def gradients_below(self, tensor: Tensor, cotangent: Tensor, skipped: Any) -> Gradients:
         "Each example's gradient of cotangent[k] · tensor[k], for a tensor that all taps but that at node `skipped` precede."
