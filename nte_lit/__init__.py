@@ -21,7 +21,8 @@ _NAMES_IN = {
     "ensemble.update": "NTE",
     "experiments.models": "mlp",
     "experiments.sweep": "sweep",
-    "fromp.gp": "to_gp",
+    "fromp.fitting": "to_gp",
+    "fromp.gp": "NetworkGP",
     "fromp.kernel": "TangentKernel",
     "fromp.regulariser": "FROMP",
     "knowledge.knowledge": "Knowledge",
@@ -62,7 +63,8 @@ if TYPE_CHECKING:  # the same, for editors and type checkers; a test holds the t
     from nte_lit.ensemble.update import NTE
     from nte_lit.experiments.models import mlp
     from nte_lit.experiments.sweep import sweep
-    from nte_lit.fromp.gp import to_gp
+    from nte_lit.fromp.fitting import to_gp
+    from nte_lit.fromp.gp import NetworkGP
     from nte_lit.fromp.kernel import TangentKernel
     from nte_lit.fromp.regulariser import FROMP
     from nte_lit.knowledge.knowledge import Knowledge

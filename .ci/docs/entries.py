@@ -22,7 +22,7 @@ GROUPS = {
     "Baselines": "SGD Adam EWC SI VCL Replay DERpp",
     "Data and models": "load Task permuted split mlp Gaussian",
     "Training": "run Result plot sweep attach",
-    "Looking into a network": "to_gp TangentKernel memorable_points TangentEnsemble laziness gradient_paths",
+    "Looking into a network": "to_gp NetworkGP TangentKernel memorable_points TangentEnsemble laziness gradient_paths",
     "Making a network lazy": "linearize scale_output",
     "For your own subclasses": "Learner Descent Settings setting State Likelihood",
 }

@@ -148,8 +148,8 @@ def _has_plain_layers(model: nn.Module) -> bool:
 def _warn_of_shortfalls(model: nn.Module, found: Curvature) -> None:
     if not found.layers and _has_plain_layers(model):
         warn(
-            "KFR found no linear layer or convolution to factor (TorchScript and checkpointing hide them), "
-            'so its pull is diagonal; curvature="diagonal" asks for that'
+            "found no linear layer or convolution to factor (TorchScript and checkpointing hide them), "
+            'so the curvature is diagonal; curvature="diagonal" asks for that'
         )
     for name, layer in adapted_layers(model).items():
         if not is_plain(layer) and any(p.requires_grad for p in layer.lora_B.parameters()):

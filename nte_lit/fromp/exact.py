@@ -18,9 +18,10 @@ from torch import Tensor, nn
 from ..core.batches import Inputs, count, map_tensors, slices, take
 from ..core.checks import require_memory
 from ..core.devices import as_float64
-from ..core.models import evaluate, trainable
+from ..core.models import evaluate, to_model, trainable
 from ..inputs.examples import Examples
 from ..likelihoods.base import Likelihood, cotangents, derivative
+from ..memory.columns import only_read
 from ..tangent.float64 import Float64Copy
 from ..tangent.gradients import CHUNK, full_precision
 from ..tangent.gram import Gram
@@ -81,7 +82,9 @@ class WeightGram(ExactGram):
         x, _ = next(examples.batches(2))
         f = likelihood.read(evaluate(model, x))
         size = sum(p.numel() for p in trainable(model).values())
-        require_memory(40 * size**2, f"the exact posterior of {size:,} weights", 'Use curvature="diagonal".', f.device)
+        require_memory(
+            40 * size**2, f"the exact posterior of {size:,} weights", 'Use curvature="last-layer".', f.device
+        )
         network = Float64Copy(model)
         at_once = max(1, min(256, CHUNK // (size * f.shape[1])))
         curvature = f.new_zeros(size, size, dtype=torch.float64)
@@ -116,12 +119,12 @@ class ExampleGram(ExactGram):
         f = likelihood.read(evaluate(model, x))
         likelihood.screen(y, f)
         size = len(examples) * len(likelihood.active(f))
-        advice = 'Use fewer examples, or curvature="diagonal".'
+        advice = 'Use fewer examples, or curvature="last-layer".'
         require_memory(40 * size**2, f"the exact posterior of {size:,} examples × outputs", advice, f.device)
         x, y = next(examples.batches(len(examples)))
         likelihood.screen(y, f)
         network = Float64Copy(model)
-        x = map_tensors(Tensor.clone, x)
+        x = map_tensors(Tensor.clone, network.use(lambda wide: only_read(wide, to_model(x, wide))))
         products = network.use(lambda wide: Gram(wide, "curvature", None, likelihood).full(x))
         values, vectors = torch.linalg.eigh(products.double())
         return cls(network, likelihood, values.clamp(min=0), vectors, at_once=512, train=x)

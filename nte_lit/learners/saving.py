@@ -22,9 +22,8 @@ from .parts import Binding, Parts, declared, state_of, trained_by
 from .settings import Settings, declared_in
 from .state import State, as_plain, from_plain
 from .stated import unstated, values_of, warn_of_changes
-from ..likelihoods.base import Likelihood
 from ..likelihoods.categorical import CATEGORICAL
-from ..likelihoods.names import LIKELIHOODS
+from ..likelihoods.names import likelihood_from
 
 # %% ../../nbs/learners/08_saving.ipynb #132b21de
 def _not_saved(learner: Parts) -> set[str]:
@@ -142,17 +141,8 @@ def follow_model(learner: Parts, quietly: bool = False) -> None:
         _adopt(learner, state, old.shapes, _kept(learner)["optimizer"])
 
 # %% ../../nbs/learners/08_saving.ipynb #c39dbd44
-def _likelihood_from(saved: dict[str, Any], present: Likelihood) -> Likelihood:
-    "The likelihood that a state was saved with. One of the user's own must be there already."
-    if saved == present.settings:
-        return present
-    if saved["name"] not in LIKELIHOODS:
-        raise ValueError(f"this state needs a learner that is built with the likelihood {saved}")
-    return LIKELIHOODS[saved["name"]](**{key: value for key, value in saved.items() if key != "name"})
-
-
 def _load_settings(learner: Any, saved: dict[str, Any]) -> None:
-    learner.likelihood = _likelihood_from(saved.get("likelihood", CATEGORICAL.settings), learner.likelihood)
+    learner.likelihood = likelihood_from(saved.get("likelihood", CATEGORICAL.settings), learner.likelihood)
     learner._arguments = {name: saved.get(name, value) for name, value in learner._arguments.items()}
     if names := _in_config(learner):
         learner.config = replace(learner.config, **{name: saved[name] for name in names if name in saved})

@@ -164,7 +164,7 @@ def derivative(function: Callable[..., Tensor], f: Tensor, *others: Any) -> Tens
 
 
 def cotangents(likelihood: Likelihood, kind: str, f: Tensor, outputs: Sequence[int]) -> Iterator[Tensor]:
-    "For each output, the derivative in f of its `kind`: output, prediction, curvature, or log-probability."
+    "For each output, the derivative in f of its `kind`: output, prediction, curvature, log-probability or log-odds."
     for c, (scales, shift) in itertools.product(outputs, likelihood.cotangent_terms(kind, f)):
         column = -shift
         column[:, c] += 1

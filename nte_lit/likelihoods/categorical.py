@@ -34,6 +34,13 @@ def _logits(likelihood: Likelihood, f: Tensor) -> Tensor:
     return f[:, likelihood.active(f)] if likelihood.classes else f
 
 
+def _less_sure(likelihood: Likelihood, f: Tensor) -> Tensor:
+    "With the leading logit at most 12 above the rest, so that 1 − p keeps its digits."
+    logits = _logits(likelihood, f)
+    rest = logits.scatter(1, logits.argmax(1, keepdim=True), -torch.inf).logsumexp(1, keepdim=True)
+    return f.minimum(torch.where(rest.isfinite(), rest + 12, torch.inf))
+
+
 def _positions(classes: list[int] | None, y: Tensor) -> Tensor:
     if not classes:
         return y
@@ -87,6 +94,9 @@ class Categorical(Likelihood):
         return p
 
     def cotangent_terms(self, kind: str, f: Tensor) -> list[tuple[Tensor, Tensor]]:
+        if kind == "log-odds":
+            p = self.predict(_less_sure(self, f))
+            return [(1 / (1 - p).clamp(min=1e-12), p)]
         p = self.predict(f)
         power = {"log-probability": 0, "curvature": 0.5, "prediction": 1}.get(kind)
         return super().cotangent_terms(kind, f) if power is None else [(p**power, p)]
