@@ -99,7 +99,7 @@ def test_the_sums_do_not_depend_on_the_threads():
     for n_threads, (tiled, by_rows) in zip((1, 3), found):
         with compiling(True, n_threads):
             evidence.sum_products(delta, a, [torch.zeros(1, 2).long().numpy()], sign, tiled, (0.05, 1, 1e-6))
-            sparse.sum_outer(delta[:, 0], a[:, 0], (sign, 0 * sign, by_rows), (0.05, 1, 1e-6))
+            sparse.sum_outer([(delta[:, 0], a[:, 0], sign, 0 * sign, by_rows)], (0.05, 1, 1e-6))
     assert torch.equal(*found) and found.ne(0).all()
 
 

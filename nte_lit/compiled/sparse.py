@@ -7,7 +7,7 @@ __all__ = ['TOGETHER', 'sum_outer', 'depthwise_gradients']
 
 # %% ../../nbs/compiled/04_sparse.ipynb #430c0ebe
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -24,14 +24,14 @@ _WIDTH_IN_BITS = 8 * strip_width(1)
 
 @inlined
 def _list_examples(row: Any, input_sizes: Any, eta: float, listed: Any, sizes: Any, u: Any, ends: Any) -> int:
-    "Write down the examples that matter to this output, their δ, and the ends of runs within reach. Counts the runs."
+    "Write down the examples that matter to this output, their −η·δ, and the ends of runs within reach. Counts the runs."
     n_listed, n_runs = 0, 0
     reach = 0.0
     for k in range(len(row)):
         delta = row[k]
         size = eta * abs(delta) * input_sizes[k]
         listed[n_listed] = k
-        u[n_listed] = delta
+        u[n_listed] = -eta * delta
         sizes[n_listed] = size
         n_listed += not sizes[n_listed] < NEGLIGIBLE  # without a branch, which would be guessed wrong half the time
     for e in range(n_listed):
@@ -48,7 +48,7 @@ def _list_examples(row: Any, input_sizes: Any, eta: float, listed: Any, sizes: A
 @inlined
 def _sum_strip(a: Any, listed: Any, sizes: Any, u: Any, ends: Any, room: Any, floor: float) -> float:
     "Sum the logarithms of one output's weights on a strip of the inputs, a (examples, width). Gives the floors met."
-    rates, logs, spare = room[0], room[1], room[2]
+    signs, logs, spare = room[0], room[1], room[2]
     floored = 0.0
     first = np.uint32(0)
     width = _WIDTH_IN_BITS // np.finfo(a.dtype).bits
@@ -56,19 +56,19 @@ def _sum_strip(a: Any, listed: Any, sizes: Any, u: Any, ends: Any, room: Any, fl
         if sizes[first] <= REACH:
             p = zero_strip(a)
             for e in range(first, end):
-                p = fold_strip(p, rates, u[e], a, listed[e] * width)
+                p = fold_strip(p, signs, u[e], a, listed[e] * width)
             store(p, spare)
             for c in range(width):
-                logs[c] += log1p(rates[c] * spare[c], a.dtype.type)
+                logs[c] += log1p(signs[c] * spare[c], a.dtype.type)
         else:  # alone in its run
             for c in range(width):
                 spare[c] = u[first] * a[listed[first], c]
-            floored += take_large(spare, rates, logs, floor)
+            floored += take_large(spare, signs, logs, floor)
         first = end
     return floored
 
 # %% ../../nbs/compiled/04_sparse.ipynb #d09b0860
-TOGETHER = 16  # outputs that use a strip of the inputs while it is in the first-level cache
+TOGETHER = 32  # outputs that use a strip of the inputs while it is in the first-level cache
 
 
 @compiled
@@ -97,7 +97,7 @@ def _sum_outputs(operands: Any, arrays: Any, numbers: Any, span: Any, room: Any,
                 for c in range(width):
                     room[1, c] = 0
                 for c in range(len(signs)):
-                    room[0, c] = real(-eta) * signs[c]
+                    room[0, c] = signs[c]
                 floored += _sum_strip(strips[j], listed[r], sizes[r], u[r], ends[r, : n_runs[r]], room, floor)
                 for c in range(len(signs)):
                     after[c] = before[c] + real(scale) * room[1, c]
@@ -120,22 +120,46 @@ def _pack_and_measure(a: Any, bits: Any, strips: Any, size_bits: Any) -> None:
                 target[c] = part[c]
 
 
-def sum_outer(delta: Tensor, a: Tensor, arrays: Sequence[Tensor], numbers: Sequence[float]) -> float:
-    "As `sum_products`, for δ (examples, outputs) and a (examples, inputs). With arrays (sign, start, out), it sets out."
+def _aligned(n_rows: int, width: int, like: np.ndarray) -> np.ndarray:
+    "An empty matrix that starts on a line of the cache."
+    spare = np.empty(n_rows * width + 16, like.dtype)
+    start = -spare.__array_interface__["data"][0] % 64 // like.itemsize
+    return spare[start : start + n_rows * width].reshape(n_rows, width)
+
+
+def _operands(delta: np.ndarray, a: np.ndarray) -> tuple[np.ndarray, ...]:
     width = strip_width(a.itemsize)
-    inputs = a.contiguous().numpy()
-    n, n_inputs = inputs.shape
-    strips = a.new_empty(math.ceil(n_inputs / width), n, width).numpy()
-    input_sizes = np.empty(n, inputs.dtype)
+    n, n_inputs = a.shape
+    strips = _aligned(math.ceil(n_inputs / width) * n, width, a).reshape(-1, n, width)
+    input_sizes = np.empty(n, a.dtype)
     integer = f"i{a.itemsize}"
-    _pack_and_measure(inputs, inputs.view(integer), strips, input_sizes.view(integer))
-    operands = delta.contiguous().numpy(), strips, input_sizes
-    as_arrays = tuple(t.view(delta.shape[1], -1).numpy() for t in arrays)
-    work = partial(_sum_outputs, operands, as_arrays, tuple(map(float, numbers)))
+    _pack_and_measure(a, a.view(integer), strips, input_sizes.view(integer))
+    return delta, strips, input_sizes
+
+
+def _sum_share(operands: tuple, arrays: tuple, numbers: tuple, outputs: slice) -> float:
+    delta = operands[0]
+    room = _aligned(3, strip_width(delta.itemsize), delta)
+    room[0] = 1
+    lists = tuple(np.empty((TOGETHER, len(delta)), dtype) for dtype in (np.uint32, float, delta.dtype, np.uint32))
+    return _sum_outputs(operands, arrays, numbers, (outputs.start, outputs.stop), room, lists, np.empty(TOGETHER, int))
+
+
+def _jobs(delta: np.ndarray, a: np.ndarray, arrays: Sequence[np.ndarray], numbers: tuple) -> list[Callable[[], float]]:
+    n_outputs = delta.shape[1]
+    matrices = tuple(array.reshape(n_outputs, -1) for array in arrays)
+    if n_outputs <= TOGETHER:  # one job, which can do its own copying
+        return [lambda: _sum_share(_operands(delta, a), matrices, numbers, slice(0, n_outputs))]
+    work = partial(_sum_share, _operands(delta, a), matrices, numbers)
+    return [partial(work, outputs) for outputs in shares(n_outputs)]
+
+
+def sum_outer(layers: Sequence[Sequence[Tensor]], numbers: Sequence[float]) -> float:
+    "As `sum_products`, for layers of δ (examples, outputs), a (examples, inputs), sign, start and out. It sets out."
     jobs = []
-    for i in shares(delta.shape[1]):
-        lists = tuple(np.empty((TOGETHER, n), dtype) for dtype in (np.uint32, float, inputs.dtype, np.uint32))
-        jobs.append(partial(work, (i.start, i.stop), a.new_zeros(3, width).numpy(), lists, np.empty(TOGETHER, int)))
+    for tensors in layers:
+        delta, a, *arrays = (tensor.numpy() for tensor in tensors)
+        jobs += _jobs(np.ascontiguousarray(delta), np.ascontiguousarray(a), arrays, tuple(map(float, numbers)))
     return sum(in_parallel(jobs))
 
 # %% ../../nbs/compiled/04_sparse.ipynb #75742b24

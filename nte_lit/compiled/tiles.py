@@ -174,6 +174,12 @@ def zero_strip(_: Any, like: Any) -> Any:
     return strip(like), lambda context, *_: context.get_constant_null(strip)
 
 
+def _flipped(builder: Any, x: Any, sign: Any) -> Any:
+    bits = ir.VectorType(ir.IntType(8 * REGISTER_BYTES // x.type.count), x.type.count)
+    top = builder.and_(builder.bitcast(sign, bits), builder.bitcast(x.type([-0.0] * x.type.count), bits))
+    return builder.bitcast(builder.xor(builder.bitcast(x, bits), top), x.type)
+
+
 @intrinsic
 def fold_strip(_: Any, q: Any, s: Any, u: Any, v: Any, v_start: Any) -> Any:
     def code(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -184,8 +190,15 @@ def fold_strip(_: Any, q: Any, s: Any, u: Any, v: Any, v_start: Any) -> Any:
         v_places = _places(context, builder, v, args[3], args[4], kind, STRIP)
         for old, s_place, v_place in zip(cgutils.unpack_tuple(builder, args[0]), s_places, v_places):
             sign = builder.load(s_place, align=1)
-            g = builder.fmul(factor, builder.load(v_place, align=1))
-            new.append(_call(builder, "fmuladd", old, _call(builder, "fmuladd", sign, g, kind([1] * kind.count)), g))
+            v_part = builder.load(v_place, align=1)
+            if STRIP < 8:
+                g = builder.fmul(factor, v_part)
+                new.append(
+                    _call(builder, "fmuladd", old, _call(builder, "fmuladd", sign, g, kind([1] * kind.count)), g)
+                )
+            else:
+                slope = _call(builder, "fmuladd", old, _flipped(builder, factor, sign), factor)
+                new.append(_call(builder, "fmuladd", slope, v_part, old))
         return cgutils.pack_array(builder, new)
 
     return q(q, s, q.dtype, v, types.intp), code

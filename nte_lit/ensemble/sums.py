@@ -73,7 +73,12 @@ class Summands:
         entries = gradients.n * sum(p.numel() for p in parameters.values())
         self.compiled = next(iter(parameters.values())).is_cpu and worth_compiling(entries)
         weights = {name: pair for name, pair in gradients.outer.items() if parameters[name].ndim > 1}
-        self.sparse = {name for name in weights if self.compiled and not both_signs and _beats_series(*weights[name])}
+        self.sparse: dict[str, tuple[Tensor, Tensor]] = {}
+        if self.compiled and not both_signs:
+            self.sparse = {name: pair for name, pair in weights.items() if _beats_series(*pair)}
+            for name, (delta, ones) in gradients.outer.items():
+                if name not in weights and delta.numel():  # a bias
+                    self.sparse[name] = ones, delta
         self.sizes = {name: Sizes(*pair) for name, pair in weights.items() if name not in self.sparse}
 
     def series(self, name: str) -> tuple[Series, Iterator[Adder]]:
@@ -99,7 +104,7 @@ class Summands:
                     done.add(name)
                     yield name, partial(_add_depthwise, depthwise)
         for name, (delta, _) in gradients.outer.items():
-            if gradients.parameters[name].ndim == 1:  # a bias's gradient is δ
+            if gradients.parameters[name].ndim == 1 and name not in self.sparse:  # a bias's gradient is δ
                 yield name, partial(formed, delta)
         for name, rows in dense_blocks(gradients, skip=done):
             if gradients.parameters[name].numel():
@@ -132,13 +137,12 @@ def write_logs(
     "Write start + scale·Σ_k log(1 − η·s∘g_k) into `out`, and return how many likelihoods met the floor."
     counts: list[Tensor | float] = []
     eta = summands.eta
+    folded = []
     for name, target in out.items():
         base = target.new_zeros(()) if start is None else start[name]
         if name in summands.sparse:
-            from nte_lit.compiled.sparse import sum_outer
-
-            arrays = signs[name], torch.zeros_like(target) if start is None else base, target
-            counts.append(sum_outer(*summands.gradients.outer[name], arrays, (eta, scale, FLOOR)))
+            before = torch.zeros_like(target) if start is None else base
+            folded.append((*summands.sparse[name], signs[name], before, target))
         elif name in summands.sizes:
             series, direct = summands.series(name)
             series.add(target, odd=True, keep=False)
@@ -147,6 +151,10 @@ def write_logs(
             counts += [add(signs[name], target, eta, scale) for add in direct]
         else:
             target.copy_(base)
+    if folded:
+        from nte_lit.compiled.sparse import sum_outer
+
+        counts.append(sum_outer(folded, (eta, scale, FLOOR)))
     return _total(counts + [add(signs[name], out[name], eta, scale) for name, add in summands.others()])
 
 # %% ../../nbs/ensemble/11_sums.ipynb #56bf04b7

@@ -35,7 +35,8 @@ from ..learners.parts import held_layers
 from ..learners.saving import follow_model
 from ..learners.settings import Settings, setting
 from ..likelihoods.base import Likelihood
-from ..tangent.gradients import full_precision
+from ..tangent.chain import chain_gradients, chain_of
+from ..tangent.gradients import Gradients, full_precision
 from ..tangent.trace import Trace
 
 # %% ../../nbs/ensemble/01_update.ipynb #3feaf37d
@@ -112,13 +113,19 @@ def _follow_weights(nte: "NTE") -> None:
             raise RuntimeError("the weights changed after accumulate(), so its evidence was void and is dropped")
 
 # %% ../../nbs/ensemble/01_update.ipynb #b3b26fb2
+def _loss_gradients(nte: "NTE", x: Inputs, y: Tensor, likelihood: Likelihood) -> tuple[Tensor, Gradients]:
+    if fixed := nte._keeper.fixed:
+        return fixed.trace(x, likelihood).loss_gradients(y)
+    if not likelihood.per_token and (layers := chain_of(nte.model, x)):
+        return chain_gradients(layers, nte.binding.parameters, x, y, likelihood)
+    return Trace(nte.model, x, likelihood, training=True).loss_gradients(y)
+
+
 def _write_evidence(
     nte: "NTE", x: Inputs, y: Tensor, likelihood: Likelihood, eta: float, fused: bool
 ) -> tuple[Tensor, int]:
     "Fill the keeper's spare with the evidence, or if `fused` with the next logs. Gives the loss and the floor count."
-    fixed = nte._keeper.fixed
-    trace = fixed.trace(x, likelihood) if fixed else Trace(nte.model, x, likelihood, training=True)
-    loss, gradients = trace.loss_gradients(y)
+    loss, gradients = _loss_gradients(nte, x, y, likelihood)
     later(loss, lambda read: require_finite_step(read[0]))
     with full_precision(nte.binding.device):
         summands = Summands(gradients, eta)

@@ -8,25 +8,29 @@ __all__ = ['FROMPSettings', 'Past', 'FROMP']
 # %% ../../nbs/fromp/04_regulariser.ipynb #e7d02e41
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
+from ..core.batches import Inputs
 from ..core.models import evaluate
 from ..core.seeds import derive_seed
 from ..curvature.curvature import Curvature, require_gradients
 from ..curvature.diagonal import EXACT_UP_TO
 from .prior import PastTask, Prior, gp_prior, require_room, with_task
 from ..inputs.examples import Examples
-from ..learners.descent import Descent
+from ..learners.descent import Descent, step_on
 from ..learners.growth import Shapes, all_extended
+from ..learners.learner import reads_first
 from ..learners.settings import Settings, setting
 from ..learners.state import State
 from ..likelihoods.base import Likelihood
 from ..memory.choosing import SELECTIONS, choose
 from ..memory.keeping import Memory, Points
 from ..memory.new_classes import PastClasses
+from ..memory.one_call import OneCall
 
 # %% ../../nbs/fromp/04_regulariser.ipynb #bd59698f
 @dataclass(frozen=True)
@@ -114,6 +118,18 @@ def _with_kernels(fromp: "FROMP", past: Past, p: Tensor, examples: Examples, lik
     prior, jitter = gp_prior(fromp.model, fromp.likelihood, variances, past.tasks, inputs, p, config.jitter)
     return replace(past, prior=prior, curvature=curvature.summed, jitter_used=jitter)
 
+# %% ../../nbs/fromp/04_regulariser.ipynb #268ed26e
+def _loss_and_recall(fromp: "FROMP", x: Inputs, y: Tensor, classes: list[int] | None) -> Tensor:
+    groups = fromp.state.memory.groups
+    may_join = len(groups) == 1 and fromp.config.tau and type(fromp).mean_loss is Descent.mean_loss
+    outputs = fromp._one_call.outputs(fromp.model, groups[0].x, x) if may_join else None
+    if outputs is None:
+        return fromp.mean_loss(x, y, classes)
+    likelihood = fromp.announcement.likelihood = fromp.likelihood.restricted(classes)
+    on_memory, f = map(likelihood.read, outputs)
+    fromp._recalled[:] = [on_memory]
+    return likelihood.mean_loss(f, likelihood.targets(y, f))
+
 # %% ../../nbs/fromp/04_regulariser.ipynb #dc350d95
 class FROMP(Descent):
     """Functional regularisation of the memorable past (Pan et al. 2020).
@@ -137,13 +153,29 @@ class FROMP(Descent):
         "n_memory tau optimizer prior_precision jitter clip_norm select kernel seed likelihood exact_up_to * batch_norm"
     )
     refuses_tokens = "FROMP keeps a kernel over all stored positions for each output, and a vocabulary has too many"
+    not_saved = ("_one_call", "_recalled")
+
+    def __post_init__(self) -> None:
+        self._one_call = OneCall()
+        self._recalled: list[Tensor] = []  # the outputs on the memory, between a step's loss and its penalty
 
     def penalty(self) -> Tensor:
         past = self.state
         if past.prior is None or not self.config.tau:
             return super().penalty()
         groups = [points.widened(past.memory.present(self)) for points in past.memory.groups]
-        return self.config.tau * past.prior.penalty(_predictions(self.model, groups, self.likelihood))
+        if self._recalled:
+            p = self.likelihood.predict(self.likelihood.storing.recalled(self._recalled.pop(), groups[0].outputs))
+        else:
+            p = _predictions(self.model, groups, self.likelihood)
+        return self.config.tau * past.prior.penalty(p)
+
+    @reads_first
+    def _step(self, x: Inputs, y: Tensor, classes: list[int] | None) -> Tensor:
+        try:
+            return step_on(self, partial(_loss_and_recall, self, x, y, classes))
+        finally:
+            self._recalled.clear()
 
     def state_after(self, examples: Examples, likelihood: Likelihood) -> Past:
         index = _chosen(self, examples, likelihood)

@@ -67,6 +67,10 @@ class Likelihood:
     def mean_loss(self, f: Tensor, y: Tensor) -> Tensor:
         return self.losses(f, y).mean()
 
+    def slopes(self, f: Tensor, y: Tensor) -> Tensor:
+        "Each example's ∂loss/∂f."
+        return derivative(self.losses, f, y)
+
     def cotangent_terms(self, kind: str, f: Tensor) -> list[tuple[Tensor, Tensor]]:
         "s and q, shaped as f, such that output c's cotangent is s_c·(e_c − q)."
         if kind == "prediction":

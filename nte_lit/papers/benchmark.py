@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['Timing', 'PARTS', 'as_table', 'Timer', 'paper_step', 'nte_steps', 'default_rate', 'wide_networks', 'fromp_costs',
-           'many_classes', 'perform']
+           'boundaries', 'gp_predictions', 'many_classes', 'perform']
 
 # %% ../../nbs/papers/11_benchmark.ipynb #acef3250
 import copy
@@ -18,6 +18,7 @@ from itertools import cycle
 import torch
 from torch import Tensor, nn
 
+from ..compiled.threads import can_compile
 from ..core.batches import map_tensors, take
 from ..core.checks import ESTIMATES
 from ..core.seeds import seeded
@@ -27,8 +28,11 @@ from ..curvature.curvature import Curvature
 from ..ensemble.laziness import laziness
 from ..ensemble.update import NTE
 from ..experiments.models import mlp
+from ..fromp.fitting import to_gp
 from ..fromp.regulariser import FROMP
 from ..inputs.examples import InMemory
+from ..learners.learner import Learner
+from ..methods.ewc import EWC
 from ..methods.kfr import KFR
 from . import peers, workloads
 from .peers import Step, plain_step
@@ -87,10 +91,21 @@ def _fails(work: Work) -> bool:
     return False
 
 
+def _mlp_steps(model: nn.Module, timer: Timer) -> dict[str, Step]:
+    steps = {"NTE step, traced": paper_step(workloads.HandWritten(copy.deepcopy(model)))}
+    if timer.device.type == "cpu" and can_compile():
+        twin = copy.deepcopy(model)
+        paper_step(twin)(*timer.images(2))  # leaves no weight at zero
+        steps["NTE's arithmetic alone"] = peers.bare_nte_step(twin, **PINNED["nte"])
+    return steps
+
+
 def nte_steps(family: Callable[[int], Iterable[workloads.Workload]], timer: Timer) -> Iterator[Timing]:
     for workload in family(timer.shrink):
         model = workload.model.to(timer.device)
         steps = {"SGD step": plain_step(model), "NTE step": paper_step(copy.deepcopy(model))}
+        if workload.name.startswith("MLP"):
+            steps |= _mlp_steps(model, timer)
         evidence = {"vmap, evidence only": peers.vmap_evidence(model)}
         if find_spec("opacus"):
             evidence["Opacus, evidence only"] = peers.opacus_evidence(model)
@@ -161,6 +176,30 @@ def fromp_costs(timer: Timer) -> Iterator[Timing]:
     obvious = {"from Jacobians": lambda: [peers.jacobian_kernels(model, x, sigma) for x in points]}
     yield from timer.rows("all 90 kernels", ours, obvious)
 
+# %% ../../nbs/papers/11_benchmark.ipynb #68b5a57c
+def _end_task(method: Callable[[nn.Module], Learner], model: nn.Module, task: tuple[Tensor, Tensor]) -> None:
+    method(model).end_task(task)
+
+
+def boundaries(timer: Timer) -> Iterator[Timing]:
+    workload = next(workloads.resnets(timer.shrink))
+    model = workload.model.to(timer.device)
+    task = map_tensors(lambda t: t.to(timer.device), workload.draw())
+    methods = {"EWC": EWC, "KFR": KFR, "FROMP, 20 points": partial(FROMP, n_memory=20 // timer.shrink)}
+    works: dict[str, Work] = {"SGD step": partial(plain_step(model), *task)}
+    works |= {name: partial(_end_task, method, model, task) for name, method in methods.items()}
+    yield from replace(timer, rounds=min(3, timer.rounds)).rows(f"end_task, ResNet-18, {len(task[1])} examples", works)
+
+# %% ../../nbs/papers/11_benchmark.ipynb #d95a41a3
+def gp_predictions(timer: Timer) -> Iterator[Timing]:
+    model = workloads.small_cnn().to(timer.device).eval()
+    x, y = workloads.noise(1000 // timer.shrink, 1, 28, 28)
+    predictors = {"forward pass": torch.no_grad()(model)}
+    predictors |= {f"predict, {kind}": to_gp(model, (x, y), curvature=kind).predict for kind in ("auto", "kronecker")}
+    for n in (256 // timer.shrink, 1):
+        works = {name: partial(predict, x[:n].to(timer.device)) for name, predict in predictors.items()}
+        yield from timer.rows(f"GP, batch {n}", works)
+
 # %% ../../nbs/papers/11_benchmark.ipynb #8b8a1326
 def _guarded_bytes(work: Work) -> float:
     ESTIMATES.clear()
@@ -203,6 +242,8 @@ PARTS: dict[str, Callable[[Timer], Iterator[Timing]]] = {
     "rate": default_rate,
     "memory": wide_networks,
     "fromp": fromp_costs,
+    "boundaries": boundaries,
+    "gp": gp_predictions,
     "classes": many_classes,
 }
 

@@ -37,12 +37,13 @@ _BY_MODULE = {
     "merging": {"merge-adapters": "Three adapters of distilgpt2 as one, by merge and by its rivals."},
     "skill": {"chat-skill": "What SmolLM2-135M-Instruct can still answer once tuned, protected or repaired."},
     "memorable": {"fromp-memorable": "The poster's Figure 3: the most and least memorable images of CIFAR-10."},
+    "error_bars": {"error-bars": "A CNN's probabilities from to_gp, temperature scaling and laplace-torch."},
     "heads": {"classifier-heads": "ExpertClassifier and rival heads on new intents and on CIFAR-100."},
     "few_shot": {"classifier-few-shot": "ExpertClassifier and its rivals, with 5 and 10 examples of each intent."},
     "serving": {"classifier-serving": "The classifier's corrections, calibration, suspects and export, on intents."},
 }
 SUMMARIES = {name: summary for listed in _BY_MODULE.values() for name, summary in listed.items()}
-BENCHMARK_PARTS = ("nte", "resnet", "convnext", "transformer", "rate", "memory", "fromp", "classes")
+BENCHMARK_PARTS = ("nte", "resnet", "convnext", "transformer", "rate", "memory", "fromp", "boundaries", "gp", "classes")
 
 # %% ../../nbs/papers/00_catalogue.ipynb #f3ab0b86
 def perform(command: str, **flags: Any) -> None:

@@ -4,7 +4,8 @@
 
 # %% auto #0
 __all__ = ['BatchNorm', 'DispatchMode', 'writes_to', 'is_view', 'inside_a_transform', 'inside_a_function', 'opened',
-           'with_weights', 'eagerly', 'operation_of', 'shape_of', 'axis_of', 'argument_of', 'axes_of', 'Carrier']
+           'with_weights', 'runs_plainly', 'eagerly', 'operation_of', 'shape_of', 'axis_of', 'argument_of', 'axes_of',
+           'Carrier']
 
 # %% ../../nbs/tangent/16_internals.ipynb #895f50f1
 import sys
@@ -50,6 +51,12 @@ def opened(function: Any) -> Any:
 def with_weights(layer: Any, x: Tensor, weight: Any, bias: Tensor | None) -> Tensor:
     "What a linear layer or a convolution would give with these parameters, without running its hooks."
     return (nn.functional.linear if isinstance(layer, nn.Linear) else layer._conv_forward)(x, weight, bias)
+
+
+def runs_plainly(module: nn.Module) -> bool:
+    "Whether calling it only runs its class's `forward`, with no hook of its own or of all modules."
+    own = module._forward_pre_hooks, module._forward_hooks, module._backward_pre_hooks, module._backward_hooks
+    return not (any(own) or "forward" in vars(module) or nn.modules.module._has_any_global_hook())
 
 
 def eagerly() -> AbstractContextManager:
