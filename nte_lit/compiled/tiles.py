@@ -228,8 +228,9 @@ def _times(builder: Any, factors: Sequence[Any], registers: list[Any]) -> list[A
     return registers
 
 
-def _cell(context: Any, builder: Any, kind: Any, array: Any, layout: Any, i: Any, j: Any) -> Any:
-    "A pointer to register (i, j) of a matrix with this layout."
+def _cell(context: Any, builder: Any, kind: Any, matrix: Any, i: Any, j: Any) -> Any:
+    "A pointer to register (i, j) of a matrix, which is an array and its layout."
+    array, layout = matrix
     start, down, across = cgutils.unpack_tuple(builder, layout)
     i, j = (cgutils.intp_t(index) if isinstance(index, int) else index for index in (i, j))
     offset = builder.add(builder.mul(down, i), builder.mul(across, j))
@@ -242,11 +243,11 @@ def sandwich(factors: Sequence[Any]) -> Any:
 
     def operation(_: Any, source: Any, source_layout: Any, target: Any, target_layout: Any) -> Any:
         def code(context: Any, builder: Any, signature: Any, args: Any) -> None:
-            read = partial(_cell, context, builder, source, *args[:2])
+            read = partial(_cell, context, builder, source, args[:2])
             columns = [_times(builder, factors, [builder.load(read(i, j), align=1) for i in size]) for j in size]
             for i, row in enumerate(zip(*columns)):
                 for j, register in enumerate(_times(builder, factors, list(row))):
-                    builder.store(register, _cell(context, builder, target, *args[2:], i, j), align=1)
+                    builder.store(register, _cell(context, builder, target, args[2:], i, j), align=1)
 
         return types.void(source, source_layout, target, target_layout), code
 
@@ -260,14 +261,14 @@ def multiply(_: Any, a: Any, a_layout: Any, b: Any, b_layout: Any, c: Any, c_lay
         sums = {(i, j): cgutils.alloca_once_value(builder, kind(None)) for i in range(4) for j in range(ACROSS)}
         with builder.if_then(args[7]):
             for cell, total in sums.items():
-                builder.store(builder.load(_cell(context, builder, c, *args[4:6], *cell), align=1), total)
+                builder.store(builder.load(_cell(context, builder, c, args[4:6], *cell), align=1), total)
         with cgutils.for_range(builder, args[6]) as loop:
             for (i, j), total in sums.items():
-                entry = builder.bitcast(_cell(context, builder, a, *args[:2], i, loop.index), kind.element.as_pointer())
+                entry = builder.bitcast(_cell(context, builder, a, args[:2], i, loop.index), kind.element.as_pointer())
                 factor = _in_every_lane(builder, builder.load(entry), kind)
-                register = builder.load(_cell(context, builder, b, *args[2:4], loop.index, j), align=1)
+                register = builder.load(_cell(context, builder, b, args[2:4], loop.index, j), align=1)
                 builder.store(_call(builder, "fmuladd", factor, register, builder.load(total)), total)
         for cell, total in sums.items():
-            builder.store(builder.load(total), _cell(context, builder, c, *args[4:6], *cell), align=1)
+            builder.store(builder.load(total), _cell(context, builder, c, args[4:6], *cell), align=1)
 
     return types.void(a, a_layout, b, b_layout, c, c_layout, types.intp, types.boolean), code

@@ -6,21 +6,25 @@
 __all__ = ['CURVATURES', 'WIDEST_HEAD', 'PLAUSIBLE_NOISE', 'to_gp']
 
 # %% ../../nbs/fromp/08_fitting.ipynb #558d9aa0
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+import torch
 from torch import nn
 
 from ..core.batches import Classes
 from ..core.checks import memory_of, one_of, positive, whole_number
-from ..core.devices import has_float64
+from ..core.devices import as_float64, has_float64
 from ..core.models import evaluate, trainable
+from ..core.seeds import generator, shuffled
 from ..core.snapshots import snapshot
 from ..curvature.curvature import Curvature
 from .exact import ExactGram, ExampleGram, Fit, WeightGram, maximise_evidence
 from .factored import Basis, below_the_head, factor_sizes, factored_curvature
-from .gp import NetworkGP
-from ..inputs.examples import Examples
+from .gp import NetworkGP, marginals
+from .predictive import MOST_HARM, harm
+from ..inputs.examples import Examples, View
 from ..inputs.task_ids import examples_for
 from ..likelihoods.base import Likelihood
 from ..likelihoods.independent import Gaussian
@@ -90,11 +94,30 @@ PLAUSIBLE_NOISE = 3  # times the training error
 
 
 def _require_plausible(fit: Fit, curvature: str) -> None:
-    if fit.excess > PLAUSIBLE_NOISE:
+    if fit.excess > PLAUSIBLE_NOISE and curvature != "exact":
         raise ValueError(
             f"the {curvature} curvature puts the noise at {fit.excess:.0f} times the training error, which cannot be "
             'right. Use curvature="exact", on fewer examples if need be, or state likelihood=nl.Gaussian(noise)'
         )
+
+# %% ../../nbs/fromp/08_fitting.ipynb #41277a81
+def _harm_on(gp: NetworkGP, sample: Examples) -> float:
+    likelihood = gp.likelihood
+    parts = []
+    for x, y in sample.batches(256):
+        f, variance, _ = marginals(gp, x)
+        y = likelihood.targets(y).to(f.device)
+        if likelihood.exclusive:
+            y = y[:, None] == y.new_tensor(likelihood.classes or range(f.shape[1]))
+        parts.append([as_float64(part) for part in (f, variance, y)])
+    return harm(likelihood, *map(torch.cat, zip(*parts)))
+
+
+def _narrowed(gp_at: Callable[[float], NetworkGP], prior: float, examples: Examples) -> NetworkGP:
+    sample = View(examples, shuffled(len(examples), generator("harm"))[:500])
+    while (excess := _harm_on(gp_at(prior), sample) / MOST_HARM) > 1:
+        prior *= min(max(excess, 2), 16)
+    return gp_at(prior)
 
 # %% ../../nbs/fromp/08_fitting.ipynb #3dee46e2
 def to_gp(
@@ -112,7 +135,8 @@ def to_gp(
         model: The trained network.
         data: Its training set: a Dataset, a DataLoader or an (x, y) pair.
         prior_precision: δ, one over the variance of a weight before any data. "evidence" chooses it by marginal
-            likelihood, and `gp.prior_precision` then tells it.
+            likelihood. For a classifier it then raises it until `predict` fits the training set nearly as well as the
+            network does. `gp.prior_precision` tells the result.
         classes: The active outputs, if not all.
         likelihood: What the outputs mean: "categorical", "gaussian", "bernoulli" or a `Likelihood`.
             "gaussian" has its noise chosen by marginal likelihood too, and `Gaussian(noise)` keeps yours.
@@ -148,11 +172,16 @@ def to_gp(
         fit = Fit(stated)
     if free_noise:
         likelihood = Gaussian(fit.gain**-0.5)
+    _require_plausible(fit, curvature)
 
-    gram: Gram | ExactGram
-    if isinstance(measured, Curvature):
-        _require_plausible(fit, curvature)
-        gram = Gram(twin, sigma=measured.variances(fit.prior, fit.gain), likelihood=likelihood, basis=basis)
-    else:
-        gram = replace(measured, prior_precision=fit.prior, gain=fit.gain)
-    return NetworkGP(twin, gram, fit.prior, likelihood, curvature, frozen)
+    def gp_at(prior: float) -> NetworkGP:
+        gram: Gram | ExactGram
+        if isinstance(measured, Curvature):
+            gram = Gram(twin, sigma=measured.variances(prior, fit.gain), likelihood=likelihood, basis=basis)
+        else:
+            gram = replace(measured, prior_precision=prior, gain=fit.gain)
+        return NetworkGP(twin, gram, prior, likelihood, curvature, frozen)
+
+    if stated is None and likelihood.predicts_probabilities:
+        return _narrowed(gp_at, fit.prior, examples)
+    return gp_at(fit.prior)

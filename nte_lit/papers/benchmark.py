@@ -14,6 +14,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from importlib.util import find_spec
 from itertools import cycle
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -185,7 +186,7 @@ def boundaries(timer: Timer) -> Iterator[Timing]:
     workload = next(workloads.resnets(timer.shrink))
     model = workload.model.to(timer.device)
     task = map_tensors(lambda t: t.to(timer.device), workload.draw())
-    methods = {"EWC": EWC, "KFR": KFR, "FROMP, 20 points": partial(FROMP, n_memory=20 // timer.shrink)}
+    methods: dict[str, Any] = {"EWC": EWC, "KFR": KFR, "FROMP, 20 points": partial(FROMP, n_memory=20 // timer.shrink)}
     works: dict[str, Work] = {"SGD step": partial(plain_step(model), *task)}
     works |= {name: partial(_end_task, method, model, task) for name, method in methods.items()}
     yield from replace(timer, rounds=min(3, timer.rounds)).rows(f"end_task, ResNet-18, {len(task[1])} examples", works)
@@ -194,7 +195,7 @@ def boundaries(timer: Timer) -> Iterator[Timing]:
 def gp_predictions(timer: Timer) -> Iterator[Timing]:
     model = workloads.small_cnn().to(timer.device).eval()
     x, y = workloads.noise(1000 // timer.shrink, 1, 28, 28)
-    predictors = {"forward pass": torch.no_grad()(model)}
+    predictors: dict[str, Any] = {"forward pass": torch.no_grad()(model)}
     predictors |= {f"predict, {kind}": to_gp(model, (x, y), curvature=kind).predict for kind in ("auto", "kronecker")}
     for n in (256 // timer.shrink, 1):
         works = {name: partial(predict, x[:n].to(timer.device)) for name, predict in predictors.items()}

@@ -79,6 +79,11 @@ def contenders(problem: Problem, curvatures: Sequence[str]) -> Iterator[tuple[st
     for curvature in curvatures:
         gp = to_gp(problem.model, problem.train, curvature=curvature)
         yield f"to_gp, {gp.curvature}", gp.predict
+        if curvature == "kronecker":
+            yield (
+                "to_gp, kronecker, prior_precision=10",
+                to_gp(problem.model, problem.train, 10, curvature=curvature).predict,
+            )
     if find_spec("laplace"):
         yield from _laplace_torch(problem)
 
