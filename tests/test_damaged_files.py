@@ -93,6 +93,20 @@ def test_knowledge(tmp_path):
     assert refusals(read, damaged_bytes(sample.read_bytes()), path.write_bytes) > 100
 
 
+@pytest.mark.parametrize("name", ["last-layer", "few-examples"])
+def test_gp(tmp_path, name):
+    path, sample = tmp_path / "gp.safetensors", SAMPLES.with_name("6") / f"{name}.safetensors"
+    model, x = torch.nn.Linear(2, 2).double(), torch.eye(2)
+    whole = nl.NetworkGP.load(sample, model).predict(x)
+
+    def read():
+        assert torch.equal(nl.NetworkGP.load(path, model).predict(x), whole)
+
+    assert refusals(read, damaged_bytes(sample.read_bytes()), path.write_bytes) > 100
+    trees = damaged_trees(storage.restore(sample, "GP"), torch.ones(3))
+    assert refusals(lambda: nl.NetworkGP.load(path, model), trees, lambda tree: storage.save(path, "GP", tree)) > 60
+
+
 def test_checkpoint(tmp_path):
     path, content = tmp_path / "checkpoint.safetensors", program.checkpoint("two-signed").read_bytes()
     for version in damaged_bytes(content):

@@ -101,7 +101,7 @@ LAYOUTS = [
 
 # %% ../../nbs/core/12_migrations.ipynb #6d28831b
 STATE_FORMAT = 4
-IMPLIED_SETTINGS = {"batch_norm": "moving", "hold": "predictions", "replay": 0.0}
+IMPLIED_SETTINGS = {"batch_norm": "moving", "hold": "predictions", "replay": 0.0, "exact_up_to": 100}
 
 
 def current_state(saved: Stored, present: Stored, declares: bool) -> Stored:
@@ -132,7 +132,8 @@ def current_checkpoint(saved: Stored) -> Stored:
     "A run's checkpoint in today's format."
     saved = {"frozen": ""} | saved | {"settings": IMPLIED_BY_RUNS | saved["settings"]}
     if "inherited" in saved:
-        return saved
+        was_exact = saved["settings"]["learner"].get("exact_up_to") == 100
+        return saved | {"inherited": sorted({*saved["inherited"], "exact_up_to"})} if was_exact else saved
     learner = IMPLIED_SETTINGS | saved["settings"]["learner"]
     inherited = [name for name, value in FORMER_DEFAULTS if learner.get(name) == value]
     return saved | {"settings": saved["settings"] | {"learner": learner}, "inherited": inherited}

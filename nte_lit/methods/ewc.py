@@ -49,7 +49,7 @@ class Anchors(State):
 
 # %% ../../nbs/methods/01_ewc.ipynb #4cb43a19
 class EWC(Descent):
-    """Elastic weight consolidation (Kirkpatrick et al. 2017), with the true Fisher of every example.
+    """Elastic weight consolidation (Kirkpatrick et al. 2017), with the true Fisher, from every example.
 
     Returns:
         A learner. Give it to `run`, or add its `penalty()` to the loss in a loop of your own.

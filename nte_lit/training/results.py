@@ -14,6 +14,7 @@ import subprocess
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from importlib import import_module
 from importlib.metadata import version
 from importlib.resources import files
@@ -109,7 +110,7 @@ def complete(
 
 # %% ../../nbs/training/02_results.ipynb #57133c32
 def provenance(path: str | Path) -> str:
-    "The command, commits and hardware behind a stored results.json."
+    "The command, commits and hardware behind a stored results.json, and any note on a run's environment."
     content = read_json(Path(path))
     with readable(path):
         runs = content["runs"]
@@ -117,7 +118,9 @@ def provenance(path: str | Path) -> str:
         commits = ", ".join(dict.fromkeys(str(place["versions"]["commit"]) for place in places))
         machines = ", ".join(dict.fromkeys(f"{place['hardware']} × {place['threads']} thread(s)" for place in places))
         line = f"{content['command']}: commit {commits}; {machines}"
-    return textwrap.fill(line, 110, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False)
+        notes = dict.fromkeys(str(place["note"]) for place in places if "note" in place)
+    fill = partial(textwrap.fill, width=110, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False)
+    return "\n".join(map(fill, [line, *notes]))
 
 # %% ../../nbs/training/02_results.ipynb #ddba1755
 def _is_sound(run: Result) -> bool:

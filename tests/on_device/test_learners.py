@@ -157,6 +157,9 @@ def diagnostics(model, x, y, float64=True):
         nl.linearize(model)(x),
         nl.TangentKernel(model, input_shape=x.shape[1:])(x.flatten(1)).to_dense(),
     ]
+    for curvature in ("last-layer", "kronecker"):
+        gp = nl.to_gp(model, (x, y), curvature=curvature)
+        found += [gp.predict(x), gp.interval(x)[0]]
     if float64:
         found += [
             nl.laziness(model, start, x, y).jacobian_drift,
@@ -240,6 +243,6 @@ def test_without_float64_so_do_the_diagnostics(device):
             nl.laziness(model, model.state_dict(), x, y)
         with pytest.raises(ValueError, match="needs float64"):
             nl.to_gp(model, (x, y), curvature="exact")
-        assert_close(*(nl.to_gp(model, (x, y), curvature=kind)(x).variance for kind in ("auto", "diagonal")))
+        assert_close(*(nl.to_gp(model, (x, y), curvature=kind)(x).variance for kind in ("auto", "last-layer")))
         result = nl.run(nl.FROMP(model, 6), [nl.Task((x, y), (x, y))] * 2, epochs=1, progress=False)
         assert result.average_accuracy == (model(x).argmax(1) == y).sum().item() / 12
