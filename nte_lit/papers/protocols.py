@@ -141,7 +141,7 @@ def fromp_split_cifar(full: bool) -> list[Experiment]:
     methods = {
         "si": "si:strength=0.1,damping=0.001",
         "fromp": "fromp:tau=10,prior_precision=1e-4,jitter=1e-6,clip_norm=1000",
-        "kfr": "kfr:strength=10",
+        "kfr": "kfr:strength=30" if full else "kfr:strength=10",
         "ewc": "ewc:strength=100",
         "vcl": "vcl:heads=separate,strength=0.0001,initial_std=0.003",
         "separate": "separate",
