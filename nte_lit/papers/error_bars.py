@@ -64,7 +64,8 @@ def _laplace_torch(problem: Problem) -> Iterator[tuple[str, Predictor]]:
 
     device = next(problem.model.parameters()).device
     train, held_out = (DataLoader(TensorDataset(*pair), 500) for pair in (problem.train, problem.held_out))
-    laplace: Any = Laplace(copy.deepcopy(problem.model).eval(), "classification")
+    twin: Any = copy.deepcopy(problem.model).eval()
+    laplace: Any = Laplace(twin.to(memory_format=torch.contiguous_format), "classification")
     laplace.fit(train)
     laplace.optimize_prior_precision(method="marglik", n_steps=500)
     yield "laplace-torch, prior by evidence", lambda x: laplace(x.to(device))
