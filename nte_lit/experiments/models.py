@@ -24,6 +24,7 @@ from torch.nn.functional import max_pool2d, pad, relu
 from ..compiled.threads import can_compile
 from ..core.checks import require_memory, whole_number
 from ..core.seeds import seeded
+from ..tangent.internals import is_watched
 
 # %% ../../nbs/experiments/02_models.ipynb #d998d0e2
 def mlp(n_inputs: int, hidden: Sequence[int], n_outputs: int, seed: int | None = None) -> nn.Sequential:
@@ -82,7 +83,7 @@ class WinogradCNN(nn.Sequential):
     "The layers of `cnn`."
 
     def forward(self, x: Tensor) -> Tensor:
-        watched = torch.overrides.has_torch_function((x,)) or torch.is_autocast_enabled("cpu")
+        watched = is_watched(x) or torch.is_autocast_enabled("cpu")
         if watched or not x.is_cpu or x.dtype != torch.float32 or len(x) < 32 or not can_compile():
             return super().forward(x)
         from nte_lit.compiled.winograd import convolve  # Numba is slow to import

@@ -93,9 +93,6 @@ class Categorical(Likelihood):
         p[:, self.classes] = _logits(self, f).softmax(1)
         return p
 
-    def slopes(self, f: Tensor, y: Tensor) -> Tensor:
-        return self.predict(f).scatter_add_(1, y[:, None], f.new_full((len(y), 1), -1))
-
     def cotangent_terms(self, kind: str, f: Tensor) -> list[tuple[Tensor, Tensor]]:
         if kind == "log-odds":
             p = self.predict(_less_sure(self, f))

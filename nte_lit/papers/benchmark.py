@@ -29,7 +29,6 @@ from ..curvature.curvature import Curvature
 from ..ensemble.laziness import laziness
 from ..ensemble.update import NTE
 from ..experiments.models import mlp
-from ..fromp.fitting import to_gp
 from ..fromp.regulariser import FROMP
 from ..inputs.examples import InMemory
 from ..learners.learner import Learner
@@ -193,6 +192,8 @@ def boundaries(timer: Timer) -> Iterator[Timing]:
 
 # %% ../../nbs/papers/11_benchmark.ipynb #d95a41a3
 def gp_predictions(timer: Timer) -> Iterator[Timing]:
+    from nte_lit.fromp.fitting import to_gp  # GPyTorch is slow to import
+
     model = workloads.small_cnn().to(timer.device).eval()
     x, y = workloads.noise(1000 // timer.shrink, 1, 28, 28)
     predictors: dict[str, Any] = {"forward pass": torch.no_grad()(model)}

@@ -14,7 +14,7 @@ from torch import Tensor, nn
 from torch.autograd.graph import get_gradient_edge
 
 from ..core.batches import Inputs
-from ..likelihoods.base import Likelihood
+from ..likelihoods.base import Likelihood, slopes
 from . import internals
 from .gradients import Gradients
 
@@ -67,7 +67,7 @@ def chain_gradients(
     f = outputs.detach()
     y = likelihood.targets(y, f)
     edges: Any = [edge for _, _, edge in tapped]
-    deltas = torch.autograd.grad(outputs, edges, likelihood.slopes(f, y)) if edges else []
+    deltas = torch.autograd.grad(outputs, edges, slopes(likelihood, f, y)) if edges else []
 
     found = Gradients(len(x), parameters, f.dtype)
     names = {id(p): name for name, p in parameters.items()}

@@ -4,8 +4,8 @@
 
 # %% auto #0
 __all__ = ['BatchNorm', 'DispatchMode', 'writes_to', 'is_view', 'inside_a_transform', 'inside_a_function', 'opened',
-           'with_weights', 'runs_plainly', 'eagerly', 'operation_of', 'shape_of', 'axis_of', 'argument_of', 'axes_of',
-           'Carrier']
+           'with_weights', 'is_watched', 'runs_plainly', 'eagerly', 'operation_of', 'shape_of', 'axis_of',
+           'argument_of', 'axes_of', 'Carrier']
 
 # %% ../../nbs/tangent/16_internals.ipynb #895f50f1
 import sys
@@ -51,6 +51,11 @@ def opened(function: Any) -> Any:
 def with_weights(layer: Any, x: Tensor, weight: Any, bias: Tensor | None) -> Tensor:
     "What a linear layer or a convolution would give with these parameters, without running its hooks."
     return (nn.functional.linear if isinstance(layer, nn.Linear) else layer._conv_forward)(x, weight, bias)
+
+
+def is_watched(x: Tensor) -> bool:
+    "Whether a mode, such as the recorder, sees the operations on `x`."
+    return torch.overrides.has_torch_function((x,))
 
 
 def runs_plainly(module: nn.Module) -> bool:

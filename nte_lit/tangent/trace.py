@@ -22,7 +22,7 @@ from ..core.commits import within
 from ..core.models import arguments, outputs_of, precision_of, read_outputs, to_model, trainable
 from ..core.readings import settle
 from ..core.wrappers import serial
-from ..likelihoods.base import Likelihood
+from ..likelihoods.base import Likelihood, slopes
 from ..likelihoods.categorical import CATEGORICAL
 from . import internals
 from .fallback import Objective, Rerun
@@ -235,7 +235,7 @@ class Trace:
             raise ValueError(f"there are {self.n} inputs and {len(y)} labels")
         y = self.likelihood.targets(y, self.outputs)
         losses = self.likelihood.losses
-        cotangent = self.likelihood.slopes(self.outputs, y)
+        cotangent = slopes(self.likelihood, self.outputs, y)
         deltas = self.deltas(cotangent)
         gradients = self._gradients(deltas, _layouts(self, cotangent, deltas), y, losses)
         return losses(self.outputs, y).sum() / self.n, gradients
