@@ -133,7 +133,8 @@ def current_checkpoint(saved: Stored) -> Stored:
     saved = {"frozen": ""} | saved | {"settings": IMPLIED_BY_RUNS | saved["settings"]}
     if "inherited" in saved:
         was_exact = saved["settings"]["learner"].get("exact_up_to") == 100
-        return saved | {"inherited": sorted({*saved["inherited"], "exact_up_to"})} if was_exact else saved
+        inherited = [*dict.fromkeys([*saved["inherited"], "exact_up_to"])]
+        return saved | {"inherited": inherited} if was_exact else saved
     learner = IMPLIED_SETTINGS | saved["settings"]["learner"]
     inherited = [name for name, value in FORMER_DEFAULTS if learner.get(name) == value]
     return saved | {"settings": saved["settings"] | {"learner": learner}, "inherited": inherited}
