@@ -114,7 +114,7 @@ FROMP_SPLIT = "n_memory=40,lr=0.0001,tau=10,prior_precision=0.001,jitter=1e-6"
 
 def fromp_permuted_mnist(full: bool) -> list[Experiment]:
     baselines = {
-        "ewc": "ewc:strength=30",
+        "ewc": "ewc:strength=30,exact_up_to=none",
         "si": "si:strength=0.3",
         "replay": "replay:strength=100",
         "der++": "der++:tau=10",
@@ -167,7 +167,7 @@ KFR_PERMUTED = "kfr:schedule=cosine,lr=0.002,tau=0.1,strength=2"
 
 
 def record(full: bool) -> list[Experiment]:
-    return _runs(PERMUTED, {"kfr": KFR_PERMUTED}, 5)
+    return _runs(PERMUTED, {"kfr": f"{KFR_PERMUTED},exact_up_to=none"}, 5)
 
 
 def record_ablations(full: bool) -> list[Experiment]:
