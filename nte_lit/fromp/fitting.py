@@ -10,8 +10,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+import scipy
 import torch
-from torch import nn
+from torch import Tensor, nn
 
 from ..core.batches import Classes
 from ..core.checks import memory_of, one_of, positive, whole_number
@@ -23,7 +24,7 @@ from ..curvature.curvature import Curvature
 from .exact import ExactGram, ExampleGram, Fit, WeightGram, maximise_evidence
 from .factored import Basis, below_the_head, factor_sizes, factored_curvature
 from .gp import NetworkGP, marginals
-from .predictive import MOST_HARM, harm
+from .predictive import MOST_HARM, averaged, cross_entropy, harm
 from ..inputs.examples import Examples, View
 from ..inputs.task_ids import examples_for
 from ..likelihoods.base import Likelihood
@@ -101,7 +102,8 @@ def _require_plausible(fit: Fit, curvature: str) -> None:
         )
 
 # %% ../../nbs/fromp/08_fitting.ipynb #41277a81
-def _harm_on(gp: NetworkGP, sample: Examples) -> float:
+def _marginals_on(gp: NetworkGP, sample: Examples) -> list[Tensor]:
+    "The active outputs, their variances, and their targets of 0 or 1."
     likelihood = gp.likelihood
     parts = []
     for x, y in sample.batches(256):
@@ -110,14 +112,35 @@ def _harm_on(gp: NetworkGP, sample: Examples) -> float:
         if likelihood.exclusive:
             y = y[:, None] == y.new_tensor(likelihood.classes or range(f.shape[1]))
         parts.append([as_float64(part) for part in (f, variance, y)])
-    return harm(likelihood, *map(torch.cat, zip(*parts)))
+    return [*map(torch.cat, zip(*parts))]
 
 
 def _narrowed(gp_at: Callable[[float], NetworkGP], prior: float, examples: Examples) -> NetworkGP:
     sample = View(examples, shuffled(len(examples), generator("harm"))[:500])
-    while (excess := _harm_on(gp_at(prior), sample) / MOST_HARM) > 1:
+    while True:
+        gp = gp_at(prior)
+        excess = harm(gp.likelihood, *_marginals_on(gp, sample)) / MOST_HARM
+        if not excess > 1:
+            return gp
         prior *= min(max(excess, 2), 16)
-    return gp_at(prior)
+
+# %% ../../nbs/fromp/08_fitting.ipynb #1ba42038
+def _held_out(model: nn.Module, data: Any, likelihood: Likelihood) -> Examples:
+    examples = examples_for(model, data).typical()
+    sample = View(examples, shuffled(len(examples), generator("held out"))[:2000])
+    for x, y in sample.batches(256):
+        likelihood.targets(y, likelihood.read(evaluate(model, x)))  # refuses labels that the outputs lack
+    return sample
+
+
+def _validated(gp_at: Callable[[float], NetworkGP], prior: float, sample: Examples) -> NetworkGP:
+    def loss(power: float) -> float:
+        gp = gp_at(prior * 10**power)
+        f, variance, targets = _marginals_on(gp, sample)
+        return float(cross_entropy(gp.likelihood, targets, averaged(gp.likelihood, f, variance)))
+
+    best = scipy.optimize.minimize_scalar(loss, bounds=(-5, 5), options={"xatol": 0.05})
+    return gp_at(prior * 10 ** float(best.x))
 
 # %% ../../nbs/fromp/08_fitting.ipynb #3dee46e2
 def to_gp(
@@ -128,6 +151,7 @@ def to_gp(
     likelihood: str | Likelihood = "categorical",
     curvature: str = "auto",
     exact_up_to: int | None = None,
+    validation: Any = None,
 ) -> NetworkGP:
     """Turn a snapshot of a trained network into a Gaussian process, which gives its predictions error bars.
 
@@ -145,6 +169,7 @@ def to_gp(
             variance. "auto" is exact for a small problem, and otherwise takes the last layer.
         exact_up_to: The other curvatures take a backward pass for each of up to this many active outputs, and are
             sampled above. By default they do so only where that is quick.
+        validation: A classifier's examples that it was not trained on. δ is then chosen to predict them best.
 
     Returns:
         A `NetworkGP`, with `predict` for probabilities and `interval` for error bars.
@@ -158,6 +183,11 @@ def to_gp(
     stated = None if prior_precision == "evidence" else positive('prior_precision, unless "evidence",', prior_precision)
     free_noise = likelihood == "gaussian"
     likelihood = as_likelihood(likelihood, classes)
+    if validation is not None and (stated is not None or not likelihood.predicts_probabilities):
+        raise ValueError(
+            "validation chooses a classifier's prior_precision; leave it out with a stated one, or in regression"
+        )
+    held_out = None if validation is None else _held_out(model, validation, likelihood)
     examples = examples_for(model, data).typical()
     exact_up_to = None if exact_up_to is None else whole_number("exact_up_to", exact_up_to, least=0)
     trained = trainable(model)
@@ -182,6 +212,8 @@ def to_gp(
             gram = replace(measured, prior_precision=prior, gain=fit.gain)
         return NetworkGP(twin, gram, prior, likelihood, curvature, frozen)
 
+    if held_out is not None:
+        return _validated(gp_at, fit.prior, held_out)
     if stated is None and likelihood.predicts_probabilities:
         return _narrowed(gp_at, fit.prior, examples)
     return gp_at(fit.prior)

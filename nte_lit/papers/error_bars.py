@@ -43,7 +43,7 @@ Predictor = Callable[[Tensor], Tensor]
 class Problem:
     model: nn.Module
     train: Pair
-    held_out: Pair  # for the rivals that tune on it
+    held_out: Pair  # for the contenders that tune on it
     test: Pair
     foreign: Tensor  # images of none of the classes
 
@@ -80,6 +80,11 @@ def contenders(problem: Problem, curvatures: Sequence[str]) -> Iterator[tuple[st
     for curvature in curvatures:
         gp = to_gp(problem.model, problem.train, curvature=curvature)
         yield f"to_gp, {gp.curvature}", gp.predict
+        if curvature == "auto":
+            yield (
+                "to_gp, prior on held-out data",
+                to_gp(problem.model, problem.train, validation=problem.held_out).predict,
+            )
         if curvature == "kronecker":
             yield (
                 "to_gp, kronecker, prior_precision=10",
