@@ -151,6 +151,7 @@ def to_gp(
     likelihood: str | Likelihood = "categorical",
     curvature: str = "auto",
     exact_up_to: int | None = None,
+    *,
     validation: Any = None,
 ) -> NetworkGP:
     """Turn a snapshot of a trained network into a Gaussian process, which gives its predictions error bars.
