@@ -100,7 +100,7 @@ LAYOUTS = [
 ]
 
 # %% ../../nbs/core/12_migrations.ipynb #6d28831b
-STATE_FORMAT = 4
+STATE_FORMAT = 5
 IMPLIED_SETTINGS = {"batch_norm": "moving", "hold": "predictions", "replay": 0.0, "exact_up_to": 100}
 
 
@@ -110,6 +110,15 @@ def current_state(saved: Stored, present: Stored, declares: bool) -> Stored:
         raise ValueError(f"this state has format {saved['format']}, newer than {STATE_FORMAT}; upgrade nte_lit")
     if saved["format"] == STATE_FORMAT:
         return saved
+    if saved["format"] < 4:
+        saved = _declared(saved, present, declares)
+    state = saved["state"]
+    if state.keys() == {"groups", "n_tasks", "one_head"}:  # a bare memory is replay's or DER++'s
+        state = state | {"recent": [], "n_seen": 0}
+    return saved | {"format": STATE_FORMAT, "state": state}
+
+
+def _declared(saved: Stored, present: Stored, declares: bool) -> Stored:
     if saved["format"] < 3:
         saved = saved | {"settings": IMPLIED_SETTINGS | saved["settings"], "statistics": {}}
 
@@ -120,17 +129,18 @@ def current_state(saved: Stored, present: Stored, declares: bool) -> Stored:
     attributes = saved.get("attributes", present)
     if old:
         attributes = present | attributes | {name: {"value": value} for name, value in old.items()}
-    return saved | {"format": STATE_FORMAT, "state": state, "optimizer": optimizer, "attributes": attributes}
+    return saved | {"state": state, "optimizer": optimizer, "attributes": attributes}
 
 # %% ../../nbs/core/12_migrations.ipynb #e5f522ac
 FORMER_DEFAULTS = [*IMPLIED_SETTINGS.items(), ("eta", 0.01), ("n_memory", 200), ("strength", 1.0)]
 FORMER_DEFAULTS += [("select", "sampled"), ("select", "memorable")]  # KFR's and FROMP's
 IMPLIED_BY_RUNS = {"likelihood": "{'name': 'categorical'}", "first_epochs": None, "unmasked": None}
+IMPLIED_BY_RUNS |= {"boundaries": True, "patience": None}
 
 
 def current_checkpoint(saved: Stored) -> Stored:
     "A run's checkpoint in today's format."
-    saved = {"frozen": ""} | saved | {"settings": IMPLIED_BY_RUNS | saved["settings"]}
+    saved = {"frozen": "", "best": {}} | saved | {"settings": IMPLIED_BY_RUNS | saved["settings"]}
     if "inherited" in saved:
         was_exact = saved["settings"]["learner"].get("exact_up_to") == 100
         inherited = [*dict.fromkeys([*saved["inherited"], "exact_up_to"])]

@@ -7,6 +7,7 @@ __all__ = ['SCENARIOS', 'Task', 'as_tasks', 'permuted', 'split']
 
 # %% ../../nbs/data/01_tasks.ipynb #9c5a2b6c
 from functools import partial
+from numbers import Real
 from typing import Any
 
 import torch
@@ -16,10 +17,20 @@ from ..core.batches import Classes
 from ..core.checks import one_of, whole_number
 from ..core.seeds import generator, shuffled
 from .load import Data
-from ..inputs.examples import View, as_examples
+from ..inputs.examples import Examples, Sampled, View, as_examples
 from ..likelihoods.categorical import as_classes
 
 # %% ../../nbs/data/01_tasks.ipynb #04315830
+def _held_out(examples: Examples, fraction: float) -> tuple[Examples, Examples]:
+    if isinstance(examples, Sampled) and (examples.draws.draw or examples.shard):
+        raise ValueError("no fraction can be held out of a loader with this sampler; give validation its own examples")
+    if not 0 < fraction < 1 or len(examples) < 2:
+        raise ValueError(f"validation must be data, or a fraction between 0 and 1 of several examples; got {fraction}")
+    order = shuffled(len(examples), generator("validation"))
+    n = min(max(1, round(fraction * len(order))), len(order) - 1)
+    return View(examples, order[n:].sort().values), View(examples, order[:n].sort().values)
+
+# %% ../../nbs/data/01_tasks.ipynb #4c4eaa2f
 class Task:
     """One stage of a stream.
 
@@ -28,6 +39,8 @@ class Task:
         test: What the result is measured on, in the same forms.
         classes: The numbers of the outputs that are active in this task, if not all. The softmax then runs over
             those alone, which gives the task a head of its own.
+        validation: Examples that are scored after each epoch, which `run`'s `patience` needs. A fraction, such as
+            0.1, holds that much of `train` out for it, at random.
 
     Returns:
         An item of the list that `run` takes.
@@ -38,13 +51,17 @@ class Task:
         Task(20 train, 10 test, classes=[0, 1])
     """
 
-    def __init__(self, train: Any, test: Any, classes: Classes = None) -> None:
+    def __init__(self, train: Any, test: Any, classes: Classes = None, *, validation: Any = None) -> None:
         self.train = as_examples(train, "the task's train set")
         self.test = as_examples(test, "the task's test set")
         self.classes = as_classes(classes)
+        if isinstance(validation, Real):
+            self.train, validation = _held_out(self.train, float(validation))
+        self.validation = None if validation is None else as_examples(validation, "the task's validation set")
 
     def __repr__(self) -> str:
-        return f"Task({len(self.train):,} train, {len(self.test):,} test, classes={self.classes})"
+        held_out = "" if self.validation is None else f"{len(self.validation):,} validation, "
+        return f"Task({len(self.train):,} train, {held_out}{len(self.test):,} test, classes={self.classes})"
 
 # %% ../../nbs/data/01_tasks.ipynb #11598f06
 def as_tasks(tasks: Any) -> list[Task]:

@@ -25,6 +25,7 @@ from ..core.migrations import recoded_experiments
 from ..core.models import default_device, evaluate
 from ..core.seeds import generator, seeded, shuffled
 from ..core.storage import digest, exclusive, write_json
+from ..data.blending import blended
 from ..data.load import BUILT_IN, Data, load
 from ..data.tasks import SCENARIOS, Task, permuted, split
 from .methods import code_digest, method_named, parse_method
@@ -35,7 +36,7 @@ from ..learners.replicas import in_a_group
 from ..likelihoods.independent import Gaussian
 from ..likelihoods.names import LIKELIHOODS, as_likelihood
 from ..training.metrics import Result, summary
-from ..training.preflight import prepared, require_learner, require_runnable
+from ..training.preflight import checked_patience, prepared, require_learner, require_runnable
 from ..training.results import RESULTS_FORMAT, read_json, require_same, write_results
 from ..training.run import run
 
@@ -67,6 +68,7 @@ class Experiment:
     stream: Annotated[str, "permuted, split, or split-cifar (the data, then CIFAR-100)", "split"] = "permuted"
     scenario: Annotated[str, "of a split stream: task, domain or class", "class"] = "task"
     tasks: Annotated[int, "the number of tasks", "10"] = 5
+    blend: Annotated[float, "how far each task's examples stray into its neighbours, in tasks", "0.25"] = 0.0
     order: Annotated[int, "which order of the tasks; 0 is the given one", "1"] = 0
     shuffle_classes: Annotated[bool, "deal a split stream's classes to its tasks at random"] = False
     augment: Annotated[str, "shift and mirror images at random: none, train, or both train and test", "train"] = "none"
@@ -79,6 +81,10 @@ class Experiment:
     first_epochs: Annotated[int | None, "for the first task, if not --epochs", "25"] = None
     batch_size: Annotated[int, "examples in a step", "32"] = 128
     schedule: Annotated[str, "of the rate, or NTE's eta, over each task: constant or cosine", "cosine"] = "constant"
+    boundaries: Annotated[bool, "tell the learner where tasks begin and end; it is scored after each either way"] = True
+    patience: Annotated[
+        int | None, "hold out a tenth of each task, and stop after this many epochs with no lower loss there", "3"
+    ] = None
     unmasked: Annotated[bool, "also score each task with all outputs active"] = False
     track_laziness: Annotated[bool, "measure laziness after each epoch, and plot it"] = False
     seed: Annotated[int, "of the weights, the permutations and the order of examples", "1"] = 0
@@ -103,12 +109,13 @@ def _require_valid(e: Experiment) -> None:
     known = method_named(e.method).defaults
     if unknown := [key for key in e.options if key not in known]:
         raise ValueError(f"{e.method} has no setting {unknown[0]}; its settings are {', '.join(known)}")
-    optional = [key for key in ("train_size", "first_epochs") if getattr(e, key) is not None]
+    optional = [key for key in ("train_size", "first_epochs", "patience") if getattr(e, key) is not None]
     for key in ("tasks", "width", "epochs", "batch_size", *optional):
         whole_number(key, getattr(e, key))
     for key in ("order", "depth", "seed"):
         whole_number(key, getattr(e, key), least=0)
     positive("validation", e.validation, or_zero=True)
+    positive("blend", e.blend, or_zero=True)
     one_of("stream", e.stream, ("permuted", "split", "split-cifar"))
     one_of("augment", e.augment, ("none", "train", "both"))
     one_of("scenario", e.scenario, SCENARIOS)
@@ -231,7 +238,7 @@ def _augmented(task: Task, test_too: bool) -> Task:
         raise ValueError(f"augment needs images; got inputs of shape {tuple(x.shape[1:])}")
     change = partial(crop_and_flip, x.amin((0, 2, 3)))
     test = View(task.test, transform=change) if test_too else task.test
-    return Task(View(task.train, transform=change), test, task.classes)
+    return Task(View(task.train, transform=change), test, task.classes, validation=task.validation)
 
 # %% ../../nbs/experiments/00_experiment.ipynb #3c96f5e0
 def build(e: Experiment, root: str | None = None, device: str | None = None) -> tuple[Learner, list[Task]]:
@@ -241,7 +248,11 @@ def build(e: Experiment, root: str | None = None, device: str | None = None) -> 
     if e.train_size:
         for task in tasks:
             task.train = View(task.train, shuffled(len(task.train), generator("subset"))[: e.train_size])
+    if e.blend:
+        tasks = blended(tasks, e.blend, e.seed)
     x, y = next(tasks[0].train.batches(2))
+    if e.patience:
+        tasks = [Task(task.train, task.test, task.classes, validation=0.1) for task in tasks]
     if e.augment != "none":
         tasks = [_augmented(task, e.augment == "both") for task in tasks]
 
@@ -260,7 +271,8 @@ def build(e: Experiment, root: str | None = None, device: str | None = None) -> 
 
     with seeded(e.seed, f.device):
         learner = method_named(e.method).build(model, e.pinned | e.options, e.seed, likelihood)
-    require_learner(learner, e.schedule)
+    require_learner(learner, e.schedule, e.boundaries or method_named(e.method).mode != "continual")
+    checked_patience(e.patience, tasks, e.boundaries)
     return learner, tasks
 
 # %% ../../nbs/experiments/00_experiment.ipynb #02a8dbfa
@@ -270,7 +282,7 @@ def conduct(e: Experiment, root: str | None = None, device: str | None = None, *
     if in_a_group() and not learner.distributed:
         raise ValueError(f"only nte and two-signed run under torchrun; {e.method} does not")
     names = ("epochs", "batch_size", "seed", "schedule", "track_laziness", "first_epochs", "unmasked")
-    settings = {name: getattr(e, name) for name in names}
+    settings = {name: getattr(e, name) for name in (*names, "boundaries", "patience")}
     return e.described(run(learner, tasks, mode=method_named(e.method).mode, **settings, **options))
 
 

@@ -109,6 +109,7 @@ class Descent(Learner):
     _in_penalty = False  # True while that loop reads the penalty
     _strayed = False  # whether that loop's last step moved BatchNorm's statistics
     _descends = True
+    needs_boundaries = False
     not_saved: tuple[str, ...] = ("optimizer", "rate_scale", "joint_boundaries", "in_step")
     not_saved += ("_in_penalty", "_strayed", "_make_optimizer")
 

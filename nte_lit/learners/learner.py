@@ -79,6 +79,8 @@ def _start(learner: Any, model: nn.Module) -> None:
 def _complete(method: Any) -> None:
     "Set up a subclass. Its `end_task` need not call its parent's for the task to be closed."
     declare(method)
+    if "needs_boundaries" not in vars(method) and {"end_task", "state_after"} & vars(method).keys():
+        method.needs_boundaries = True
     if end_task := vars(method).get("end_task"):
 
         @wraps(end_task)
@@ -159,8 +161,9 @@ class Learner(Parts):
         return self.likelihood.restricted(classes).predict(f)
 
     def begin_task(self, data: Any, classes: Classes = None) -> None:
-        "Announce a task's training `data` and its active `classes`. VCL needs this, and so does a memory whose classes grow."
+        "Announce a task that `end_task` will close: its training `data`, and its active `classes`. VCL needs this."
         self.announcement.likelihood = self.likelihood.restricted(classes)
+        self.announcement.begun_at = self.steps
 
     def end_task(self, data: Any, classes: Classes = None) -> None:
         "Close a task, given its training `data` and its active `classes`. Every method but SGD and Adam then holds BatchNorm."
@@ -173,6 +176,9 @@ class Learner(Parts):
         "Put the BatchNorm layers in eval mode if a task has ended. For a loop that calls `model.train()` in every step."
         for layer in held_layers(self):
             layer.training = False
+
+    def observe(self, x: Inputs, y: Any = None, classes: Classes = None) -> None:
+        "In a loop of your own, show each batch, as `step` takes `x`, `y` and `classes`. Replay and DER++ keep some of it."
 
     def after_step(self) -> None:
         "In a loop of your own, call this after your optimiser's step. Only SI needs it."

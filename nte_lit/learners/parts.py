@@ -75,6 +75,7 @@ class Announcement:
 
     likelihood: Likelihood | None = None  # with the task's active classes
     missed: bool = False  # whether a loop of the user's has trained without telling
+    begun_at: int | None = None  # the step at which `begin_task` promised an `end_task`
 
 # %% ../../nbs/learners/09_parts.ipynb #93797397
 class Parts:
@@ -87,6 +88,7 @@ class Parts:
     likelihood: Likelihood = checked(lambda learner, given: as_likelihood(given, no_tokens=learner.refuses_tokens))
     batch_norm: str = checked(lambda _, given: one_of("batch_norm", given, ("held", "moving")))
     refuses_tokens = ""  # why the method cannot take a label for each token, if it cannot
+    needs_boundaries = False  # whether it protects nothing without `end_task`; a subclass that has one is taken to
     distributed = False  # True if each torch.distributed worker steps on its own shard of a batch
     not_saved: tuple[str, ...] = ()  # further attributes that are no state; a subclass names only those that it adds
 

@@ -22,6 +22,10 @@ from ..learners.settings import Settings, setting
 class _Plain(Descent):
     reset: bool
 
+    @property
+    def needs_boundaries(self) -> bool:  # type: ignore[override]
+        return self.reset
+
     def end_task(self, data: Any, classes: Classes = None) -> None:
         if self.reset:
             follow_model(self)

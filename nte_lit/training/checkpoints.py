@@ -72,10 +72,11 @@ def _examples_digest(examples: Examples, arrays: dict[int, str]) -> str:
 
 # %% ../../nbs/training/07_checkpoints.ipynb #dad522fd
 def tasks_digest(tasks: Sequence[Task]) -> str:
-    "Covers each task's training set, test set and active classes."
+    "Covers each task's sets of examples, and its active classes."
     arrays: dict[int, str] = {}
     parts = [(_examples_digest(t.train, arrays), _examples_digest(t.test, arrays), t.classes) for t in tasks]
-    return digest([], repr(parts))[:16]
+    held_out = [(i, _examples_digest(t.validation, arrays)) for i, t in enumerate(tasks) if t.validation is not None]
+    return digest([], repr([*parts, *held_out]))[:16]
 
 
 def samplers_digest(tasks: Sequence[Task]) -> str:
@@ -138,6 +139,7 @@ class _Checkpoint(TrainingState):
     done: int
     record: Measurements
     initial: TrainingState
+    best: TrainingState
 
 
 def _identity(loop: Loop, given: Sequence[Task]) -> dict[str, Any]:
@@ -196,6 +198,7 @@ class Folder:
         loop.done = saved["done"]
         loop.record = saved["record"]
         loop.initial = saved["initial"]
+        loop.best = saved["best"]
 
     def write(self) -> None:
         "Store the loop as it stands."
@@ -208,6 +211,7 @@ class Folder:
                 "done": self.loop.done,
                 "record": self.loop.record,
                 "initial": self.loop.initial,
+                "best": self.loop.best,
                 **training_state(self.loop.learner),
             }
             storage.save(self.file, "checkpoint", content)

@@ -42,6 +42,8 @@ def shared_file(loop: Loop, folder: Path) -> Path | None:
         return None
     model = learner.model
     task = loop.tasks[0]
+    if task.validation is not None or not loop.settings.boundaries:
+        return None
     with seeded(0, torch.device("cpu")):
         x, _ = next(task.train.batches(2))
         outputs = evaluate(model, x)  # tells apart models that differ only in `forward`
@@ -71,7 +73,7 @@ def _take(loop: Loop, learner: Descent, file: Path) -> None:
 
 
 def share_first_task(loop: Loop, file: Path, bar: tqdm, save: Callable[[], None]) -> None:
-    "Take the first task's epochs from another run, or do them for the others. `save` writes a checkpoint."
+    "Take the first task's epochs from another run, or do them for the others. `save` is called after each stage."
     learner = cast(Descent, loop.learner)
     epochs = loop.stages[0].epochs
     if loop.done >= epochs:
@@ -79,7 +81,6 @@ def share_first_task(loop: Loop, file: Path, bar: tqdm, save: Callable[[], None]
     with FileLock(file.with_name(f".{file.stem}.lock")):
         if loop.done == 0 and file.exists():
             _take(loop, learner, file)
-            bar.update(epochs * loop.stages[0].steps)
             save()
         while loop.done < epochs:
             loop.advance(bar)

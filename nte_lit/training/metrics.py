@@ -37,6 +37,8 @@ class Result:
         metric: What `accuracy` holds: "accuracy", "label accuracy" for several labels, "token accuracy", or "R²" for regression.
         rmse: For regression, the root mean squared error, laid out as `accuracy` is.
         unmasked: The same as `accuracy` with all outputs active, if the run was asked for it.
+        validation: After each epoch, the `loss` and `accuracy` on its task's validation set, if it has one. Each
+            entry has its `task` and `epoch`, counted from 0.
 
     Returns:
         The record of a run, as `run` gives it. Its properties sum up the table of accuracies.
@@ -59,6 +61,7 @@ class Result:
     metric: str = "accuracy"
     rmse: Tensor | None = None
     unmasked: Tensor | None = None
+    validation: list[dict[str, float]] = field(default_factory=list)
 
     @property
     def average_rmse(self) -> float | None:
@@ -91,7 +94,7 @@ class Result:
         "The entry of this run in results.json."
         metrics = {name: getattr(self, name) for name in ("average_accuracy", "backward_transfer", "forgetting")}
         entry = {"method": self.method, **metrics, **map_tensors(Tensor.tolist, vars(self))}
-        unsaid = [("metric", "accuracy"), ("rmse", None), ("unmasked", None)]
+        unsaid = [("metric", "accuracy"), ("rmse", None), ("unmasked", None), ("validation", [])]
         return dict(item for item in entry.items() if item not in unsaid)
 
     @classmethod

@@ -128,7 +128,7 @@ def _is_sound(run: Result) -> bool:
         str: [run.method, run.metric],
         int: [run.seed, run.stored_bytes],
         (int, float): [run.seconds],
-        list: [run.losses, run.laziness],
+        list: [run.losses, run.laziness, run.validation],
         dict: [run.settings, run.environment],
     }
     table = run.accuracy.ndim == 2 and 0 < len(run.accuracy) <= run.accuracy.shape[1]

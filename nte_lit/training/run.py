@@ -22,33 +22,43 @@ from ..learners.learner import Learner
 from .checkpoints import Folder
 from .first_task import share_first_task, shared_file
 from .metrics import Result
-from .preflight import prepared, require_learner, require_runnable
+from .preflight import checked_patience, prepared, require_learner, require_runnable
 from .results import write_results
 from .stages import Loop, RunSettings
+from .watching import Callback, report
 
 # %% ../../nbs/training/00_run.ipynb #ffbf500a
-def _finish(loop: Loop, folder: Folder | None, share: str | Path | None, progress: bool) -> None:
+def _finish(
+    loop: Loop, folder: Folder | None, share: str | Path | None, progress: bool, callback: Callback | None
+) -> None:
     shared = None if share is None else shared_file(loop, Path(share).expanduser())
     if folder:
         folder.resume()
         if folder.began_elsewhere:  # its first task did not start from the weights that name the shared one
             shared = None
-    save = folder.write if folder and loop.rank == 0 else lambda: None
     steps = [stage.steps for stage in loop.stages]
+
+    def after_stage() -> None:
+        bar.update(sum(steps[: loop.done]) - bar.n)  # past the epochs that were not needed
+        if folder and loop.rank == 0:
+            folder.write()
+        if callback and loop.rank == 0:
+            callback(report(loop))
+
     hidden = not progress or loop.rank > 0
     with tqdm(total=sum(steps), initial=sum(steps[: loop.done]), disable=hidden, leave=False, mininterval=0.5) as bar:
         if shared:
-            share_first_task(loop, shared, bar, save)
+            share_first_task(loop, shared, bar, after_stage)
         while loop.done < len(loop.stages):
             loop.advance(bar)
-            save()
+            after_stage()
 
 # %% ../../nbs/training/00_run.ipynb #2135d313
 def _result(loop: Loop) -> Result:
     learner = loop.learner
     settings = {"learner": loop.learner_settings, **asdict(loop.settings)}
-    for optional in ("first_epochs", "unmasked"):
-        if not settings[optional]:
+    for optional, default in {"first_epochs": None, "unmasked": False, "boundaries": True, "patience": None}.items():
+        if settings[optional] == default:
             del settings[optional]
     stored_bytes = learner.stored_bytes
     if loop.settings.mode == "separate":  # every earlier task keeps a network of its own
@@ -72,6 +82,10 @@ def run(
     first_epochs: int | None = None,
     share: str | Path | None = None,
     unmasked: bool = False,
+    *,
+    boundaries: bool = True,
+    callback: Callback | None = None,
+    patience: int | None = None,
 ) -> Result:
     """Train through the tasks in order, and test on all of them after each.
 
@@ -89,6 +103,9 @@ def run(
         first_epochs: Passes over the first task, if not `epochs`. Joint training has no first task, and takes `epochs`.
         share: A folder in which runs share the training of the first task, where they would all train it alike.
         unmasked: Whether to score each task a second time with all outputs active, as if its identity were unknown.
+        boundaries: Whether the learner is told where tasks begin and end. It is tested after each either way.
+        callback: A function that gets a dict of plain numbers after each epoch and each task, such as `print`.
+        patience: End a task after this many epochs without a lower loss on its `validation`, and go back to the best.
 
     Returns:
         A `Result`. Entry [i, j] of its `accuracy` is the score on task j after training on task i.
@@ -99,7 +116,9 @@ def run(
         >>> result.accuracy.shape, result.forgetting > 0
         (torch.Size([2, 2]), True)
     """
-    require_learner(learner, schedule)
+    require_learner(learner, schedule, boundaries or mode != "continual")
+    if callback is not None and not callable(callback):
+        raise TypeError(f"callback must be a function of one dict, such as print; got {type(callback).__name__}")
     tasks = as_tasks(tasks)
     settings = RunSettings(
         epochs=whole_number("epochs", epochs),
@@ -110,6 +129,8 @@ def run(
         track_laziness=bool(track_laziness),
         first_epochs=None if first_epochs is None else whole_number("first_epochs", first_epochs),
         unmasked=bool(unmasked),
+        boundaries=bool(boundaries),
+        patience=checked_patience(patience, tasks, boundaries),
     )
     loop = Loop(learner, prepared(learner, tasks), settings)
     folder = None if out is None else Folder(Path(out), loop, tasks)
@@ -119,7 +140,7 @@ def run(
         learner.state_dict()  # a state that cannot be saved is refused before the first epoch
     written = folder.path if folder and loop.rank == 0 else None
     with storage.exclusive(written) if written else nullcontext():
-        _finish(loop, folder, share, progress)
+        _finish(loop, folder, share, progress, callback)
         result = _result(loop)
         if written and not (written / "results.json").exists():
             write_results(written / "results.json", [result])

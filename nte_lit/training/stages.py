@@ -24,9 +24,10 @@ from ..core.batches import Classes, Inputs, join, map_tensors, take
 from ..core.models import checksums, trainable
 from ..core.seeds import derive_seed, generator, seeded, shuffled
 from ..data.tasks import Task
-from ..ensemble.laziness import laziness
 from ..learners.learner import Learner
+from ..learners.replicas import from_the_first
 from ..learners.stated import SettingsChanged
+from .measuring import laziness_on, scores_on, validation_on
 from .results import environment
 
 # %% ../../nbs/training/06_stages.ipynb #e820e8ee
@@ -42,6 +43,8 @@ class RunSettings:
     track_laziness: bool
     first_epochs: int | None
     unmasked: bool
+    boundaries: bool = True
+    patience: int | None = None
 
 
 @dataclass(frozen=True)
@@ -53,19 +56,24 @@ class Stage:
     epoch: int
     epochs: int
     steps: int
+    span: tuple[int, int]  # the epochs of its schedule that come before it, and all of them
 
 
 def _plan(tasks: list[Task], settings: RunSettings) -> list[Stage]:
     joint = settings.mode == "joint"
     phases = [tasks] if joint else [[task] for task in tasks]
+    lengths = [settings.epochs] * len(phases)
+    if not joint:
+        lengths[0] = settings.first_epochs or settings.epochs
+    one_schedule = settings.mode == "continual" and not settings.boundaries  # a restart would give a boundary away
     stages = []
-    for phase, learned in enumerate(phases):
-        epochs = settings.epochs
-        if phase == 0 and not joint:
-            epochs = settings.first_epochs or epochs
+    for phase, (learned, epochs) in enumerate(zip(phases, lengths)):
         steps = sum(math.ceil(task.train.epoch_size / settings.batch_size) for task in learned)
-        stages += [Stage(phase, learned, epoch, epochs, steps) for epoch in range(epochs)]
-        stages.append(Stage(phase, learned, epochs, epochs, steps=0))
+        before, in_all = (sum(lengths[:phase]), sum(lengths)) if one_schedule else (0, epochs)
+        for epoch in range(epochs + 1):
+            stages.append(
+                Stage(phase, learned, epoch, epochs, steps if epoch < epochs else 0, (before + epoch, in_all))
+            )
     return stages
 
 # %% ../../nbs/training/06_stages.ipynb #b061a5b0
@@ -118,7 +126,7 @@ def _train_epoch(learner: Any, stage: Stage, settings: RunSettings, bar: tqdm) -
     try:
         for step, (x, y, classes) in enumerate(_batches(learner, stage, settings)):
             if settings.schedule == "cosine":
-                t = (stage.epoch + min(1, step / stage.steps)) / stage.epochs
+                t = (stage.span[0] + min(1, step / stage.steps)) / stage.span[1]
                 learner.rate_scale = (1 + math.cos(math.pi * t)) / 2
             share = (x, y) if world == 1 else take((x, y), slice(rank, None, world))
             total = total + learner.step(*share, classes) * len(y)
@@ -130,26 +138,6 @@ def _train_epoch(learner: Any, stage: Stage, settings: RunSettings, bar: tqdm) -
     return float(total) / seen
 
 # %% ../../nbs/training/06_stages.ipynb #734e7274
-def _scores_on(learner: Learner, task: Task, batch_size: int = 256) -> dict[str, float]:
-    "The learner's accuracy on the task's test set, among the task's active outputs; and for regression its error."
-    likelihood = learner.likelihood.restricted(task.classes)
-
-    def predicted() -> Iterator[tuple[Tensor, Tensor]]:
-        for x, y, _ in likelihood.batching.batches(task.test.typical(), batch_size):
-            prediction = learner.predict(x, task.classes)
-            if not prediction.isfinite().all():
-                raise ValueError("a prediction is NaN or infinite: the test inputs or the weights hold NaN or infinity")
-            yield prediction, likelihood.targets(y, prediction)
-
-    return likelihood.scores(predicted(), task.test.target_unit)
-
-
-def _laziness_on(learner: Learner, task: Task, start: dict[str, Tensor]) -> dict[str, float]:
-    x, y = task.test.take(shuffled(len(task.test), generator("probe"))[:128])
-    report = laziness(learner.model, start, x, y, task.classes, learner.likelihood)
-    return {"first_task_accuracy": _scores_on(learner, task)["accuracy"], **report.totals}
-
-# %% ../../nbs/training/06_stages.ipynb #8363b97b
 class Measurements(TypedDict, total=False):
     "What a run has measured so far, under the names that a `Result` has."
 
@@ -158,6 +146,7 @@ class Measurements(TypedDict, total=False):
     unmasked: list[list[float]]
     losses: list[float]
     laziness: list[dict[str, float]]
+    validation: list[dict[str, float]]
     seconds: float
     environment: dict[str, Any]
 
@@ -165,10 +154,10 @@ class Measurements(TypedDict, total=False):
 def _add_scores(record: Measurements, learner: Learner, tasks: list[Task], phase: int, settings: RunSettings) -> None:
     kept = phase if settings.mode == "separate" else 0  # earlier tasks keep their own networks' scores
     size = max(256, settings.batch_size)
-    found = [_scores_on(learner, task, size) for task in tasks[kept:]]
+    found = [scores_on(learner, task, size) for task in tasks[kept:]]
     if settings.unmasked:
         for scores, task in zip(found, tasks[kept:]):
-            scores["unmasked"] = _scores_on(learner, Task(task.train, task.test), size)["accuracy"]
+            scores["unmasked"] = scores_on(learner, Task(task.train, task.test), size)["accuracy"]
     for name in ("accuracy", "rmse", "unmasked"):
         if name in found[0]:
             rows = record.setdefault(name, [])
@@ -222,6 +211,7 @@ class Loop:
         self.done = 0
         self.record: Measurements = {"accuracy": [], "losses": [], "laziness": [], "seconds": 0.0}
         self.initial: TrainingState = {}
+        self.best: TrainingState = {}
         if settings.mode == "separate" or settings.track_laziness:
             self.initial = map_tensors(Tensor.clone, training_state(learner))
 
@@ -237,25 +227,47 @@ class Loop:
             self.record["seconds"] += time.perf_counter() - start
             self._measure(stage)
         self.done += 1
+        if self.settings.patience and stage.epoch < stage.epochs:
+            _stop_if_due(self, stage, self.settings.patience)
         if self.done == len(self.stages):
             self.record["environment"] = environment(self.device)
 
     def _learn(self, stage: Stage, bar: tqdm) -> None:
         task = self.tasks[stage.phase]
-        if stage.epoch == 0:
-            if self.settings.mode == "separate" and stage.phase > 0:
-                return_to(self.learner, self.initial)
+        told = self.settings.boundaries or self.settings.mode != "continual"
+        if stage.epoch == 0 and self.settings.mode == "separate" and stage.phase > 0:
+            return_to(self.learner, self.initial)
+        if told and stage.epoch == 0:
             self.learner.begin_task(task.train, task.classes)
+        elif told and self.learner.announcement.begun_at is None:  # it was begun before the run was resumed
+            self.learner.announcement.begun_at = self.learner.steps
         if stage.epoch < stage.epochs:
             place = f"task {stage.phase + 1}/{self.stages[-1].phase + 1}, epoch {stage.epoch + 1}/{stage.epochs}"
             bar.set_description(place, refresh=False)
             self.record["losses"].append(_train_epoch(self.learner, stage, self.settings, bar))
-        elif self.settings.mode == "continual":
+            bar.set_postfix(loss=self.record["losses"][-1], refresh=False)
+        elif told and self.settings.mode == "continual":
             self.learner.end_task(task.train, task.classes)
 
     def _measure(self, stage: Stage) -> None:
         if stage.epoch == stage.epochs:
             _add_scores(self.record, self.learner, self.tasks, stage.phase, self.settings)
-        elif self.settings.track_laziness:
-            found = _laziness_on(self.learner, self.tasks[0], self.initial["model"])
-            self.record["laziness"].append({"task": stage.phase, "epoch": stage.epoch, **found})
+            return
+        place = {"task": stage.phase, "epoch": stage.epoch}
+        if self.settings.track_laziness:
+            self.record["laziness"].append(place | laziness_on(self.learner, self.tasks[0], self.initial["model"]))
+        if found := validation_on(self.learner, stage.tasks, max(256, self.settings.batch_size)):
+            agreed = from_the_first(found) if self.learner.distributed else found
+            self.record.setdefault("validation", []).append(place | agreed)
+
+# %% ../../nbs/training/06_stages.ipynb #331e671a
+def _stop_if_due(loop: Loop, stage: Stage, patience: int) -> None:
+    losses = [row["loss"] for row in loop.record["validation"] if row["task"] == stage.phase]
+    best_epoch = losses.index(min(losses))
+    epochs_left = stage.epochs - stage.epoch - 1
+    if best_epoch == stage.epoch:
+        loop.best = map_tensors(Tensor.clone, training_state(loop.learner))
+    if stage.epoch - best_epoch >= patience or not epochs_left:
+        return_to(loop.learner, loop.best)
+        loop.best = {}
+        loop.done += epochs_left

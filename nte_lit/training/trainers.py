@@ -8,6 +8,7 @@ __all__ = ['NO_STATE', 'SHARDED', 'LEARNER_FILE', 'Regulariser', 'package_of', '
 # %% ../../nbs/training/04_trainers.ipynb #d34e5b9e
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from copy import copy
 from functools import partial, wraps
 from importlib import import_module
 from pathlib import Path
@@ -16,6 +17,7 @@ from typing import Any, Protocol
 from torch import Tensor, nn
 
 from ..core import storage
+from ..core.checks import warn
 from ..core.models import trainable
 from ..learners.descent import Descent
 
@@ -46,6 +48,17 @@ def _require_same_model(learner: Regulariser, trained: nn.Module) -> None:
         raise ValueError(SHARDED)
     if not {*map(id, weights)} <= {*map(id, trained.parameters())}:
         raise ValueError("the trainer is training another model than the learner's")
+
+
+def _end_step(learner: Regulariser, batches: list[Any]) -> None:
+    "After the optimiser's step on these batches, which are taken off the list."
+    learner.after_step()
+    try:
+        for batch in batches if isinstance(learner, Descent) else []:
+            learner.observe(batch)  # type: ignore[attr-defined]
+    except (TypeError, ValueError, LookupError, RuntimeError) as error:  # a trainer's batches can be in any form
+        warn(f"the learner cannot read this trainer's batches, and so stores nothing until end_task: {error}")
+    batches.clear()
 
 
 def _precede(owner: Any, name: str, action: Callable[..., None]) -> None:
@@ -100,11 +113,13 @@ def _for_transformers(learner: Regulariser, trainer: Any) -> None:
     if trainer.is_deepspeed_enabled or trainer.is_fsdp_enabled:
         raise ValueError(SHARDED)
     unlogged: list[Tensor] = []
+    batches: list[Any] = []  # of the present step
 
     class Callback(TrainerCallback):
         def on_train_begin(self, *_: Any, **__: Any) -> None:
             _require_same_model(learner, trainer.model)
             unlogged.clear()
+            batches.clear()
 
         def on_step_begin(self, *_: Any, **__: Any) -> None:
             learner.hold_statistics()
@@ -115,7 +130,7 @@ def _for_transformers(learner: Regulariser, trainer: Any) -> None:
                 (penalty if scaler is None else scaler.scale(penalty)).backward()
 
         def on_optimizer_step(self, *_: Any, **__: Any) -> None:
-            learner.after_step()
+            _end_step(learner, batches)
 
         def on_save(self, *_: Any, **__: Any) -> None:
             if not (_checkpoint_of(trainer) / LEARNER_FILE).exists():  # a subclass wrote this one in its own way
@@ -130,6 +145,7 @@ def _for_transformers(learner: Regulariser, trainer: Any) -> None:
     trainer.add_callback(Callback())
     _precede(trainer, "train", partial(_load_learner, learner, trainer))
     _precede(trainer, "save_model", partial(_save_learner, learner, trainer))
+    _precede(trainer, "training_step", lambda model, inputs, *_, **__: batches.append(copy(inputs)))
     _precede(trainer, "log", log_penalty)
     for name in ("compute_loss_context_manager", "compute_loss"):  # after model.train(); a subclass may call only one
         _precede(trainer, name, lambda *_, **__: learner.hold_statistics())
@@ -171,6 +187,7 @@ def _for_lightning(learner: Regulariser, trainer: Any, package: Any) -> None:
     if any(kind.__name__ in sharding for kind in type(trainer.strategy).__mro__):
         raise ValueError(SHARDED)
     step = _PenalisedStep(learner, trainer)
+    batches: list[Any] = []  # of the present step
 
     class Callback(package.Callback):
         def on_train_start(self, trainer: Any, module: Any) -> None:
@@ -178,18 +195,21 @@ def _for_lightning(learner: Regulariser, trainer: Any, package: Any) -> None:
                 raise ValueError("with manual optimisation, add learner.penalty() to your own loss")
             _require_same_model(learner, module)
             step.added_at = None
+            batches.clear()
 
         def on_train_batch_start(self, *_: Any) -> None:
             step.begin_batch()
 
-        def on_train_batch_end(self, trainer: Any, module: Any, outputs: Any, *_: Any) -> None:
+        def on_train_batch_end(self, trainer: Any, module: Any, outputs: Any, batch: Any, *_: Any) -> None:
             if step.parts:
                 outputs["loss"] = step.parts["loss"]  # for the callbacks after this one
             if step.parts and not trainer.barebones:
                 logs = {"penalty": step.parts["penalty"], **getattr(learner, "for_the_log", {})}
                 module.log_dict(logs, prog_bar=True, batch_size=1)
+            if step.added_at is not None:
+                batches.append(batch)
             if step.added_at not in (None, trainer.global_step):
-                learner.after_step()
+                _end_step(learner, batches)
                 step.added_at = None
 
         def on_save_checkpoint(self, trainer: Any, module: Any, checkpoint: dict[str, Any]) -> None:
@@ -232,7 +252,8 @@ def add_to_trainer(learner: Regulariser, trainer: Any) -> None:
 def attach(learner: Descent, trainer: Any) -> None:
     """Make a trainer add a learner's penalty once to each optimiser step, log it, and keep its state in checkpoints.
 
-    Call it before training. `end_task` is still yours to call, before the first task and after each.
+    Call it before training. `end_task` is still yours to call, before the first task and after each. `Replay` and
+    `DERpp` also work without it.
 
     Args:
         learner: A regulariser, such as `KFR`, `EWC`, `SI`, `Replay` or `DERpp`, built on the model that is trained.
