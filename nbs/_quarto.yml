@@ -7,20 +7,6 @@ format:
     theme: default
     html-math-method: mathml
     css: styles.css
-    include-after-body:
-      text: |
-        <script>
-          // A search for a public name puts its entry first.
-          {
-            const search = Fuse.prototype.search;
-            Fuse.prototype.search = function (query, { limit = Infinity } = {}) {
-              const name = query.trim().replace(/^nl\./, "");
-              const entry = `reference/api/${name}.html`.toLowerCase();
-              const rank = ({ item }) => (item.href.toLowerCase() == entry ? 0 : 1);
-              return search.call(this, name).sort((a, b) => rank(a) - rank(b)).slice(0, limit);
-            };
-          }
-        </script>
     toc: true
     tbl-colwidths: false
     code-overflow: wrap

@@ -14,10 +14,13 @@ from urllib.parse import unquote, urlsplit
 import entries
 import nbformat
 import pages
+import phone
 from bs4 import BeautifulSoup
 from readme import ROOT, headlines, write_readme
 
 PACKAGE = "nte_lit pyproject.toml setup.py settings.ini MANIFEST.in README.md LICENSE".split()
+
+LUNR = Path("/usr/share/javascript/lunr/lunr.js")
 
 
 def maths_font() -> Path:
@@ -34,6 +37,7 @@ def prepare(nbs: Path, downloads: Path) -> None:
     offered = f'<a href="../downloads/{wheel.name}" download>the wheel</a>'
     made = {"results": headlines(), "names": entries.index(), "help": entries.command_help()}
     made["downloads"] = f"**Download {offered}**, and in its folder run:"
+    made["install"] = pages.install(wheel.name)
     for path in sorted(nbs.rglob("*.ipynb")):
         notebook = nbformat.read(path, 4)
         if path.parent.name == "tutorials":
@@ -44,9 +48,18 @@ def prepare(nbs: Path, downloads: Path) -> None:
 
 
 def finish(page: Path) -> None:
-    """Link each figure to its full size, and put the space after "log" that Chromium leaves out."""
-    text = re.sub(r'<img src="([^"]+)"[^>]*>', r'<a href="\1">\g<0></a>', page.read_text(encoding="utf-8"))
+    """Fit the page to a phone, and put the space after "log" that Chromium leaves out."""
+    parsed = BeautifulSoup(page.read_text(encoding="utf-8"), "html.parser")
+    phone.fit(parsed, page.parent)
+    text = str(parsed)
     page.write_text(text.replace("<mo>\u2061</mo>", '<mo lspace="0" rspace="0.17em">\u2061</mo>'), encoding="utf-8")
+
+
+def add_search(site: Path) -> None:
+    """Quarto's search box stays, and its engine, which matches a query as one phrase, gives way to lunr."""
+    (engine,) = site.glob("site_libs/quarto-search/fuse.min.js")
+    scripts = (LUNR, Path(__file__).with_name("search.js"))
+    engine.write_text("\n".join(script.read_text(encoding="utf-8") for script in scripts), encoding="utf-8")
 
 
 def faults(site: Path) -> list[str]:
@@ -55,8 +68,8 @@ def faults(site: Path) -> list[str]:
     found = []
     for path, page in parsed.items():
         name = path.relative_to(site)
-        for tag in page.select("a[href], img[src]"):
-            url = urlsplit(tag.get("href") or tag["src"])
+        for tag in page.select("a[href], img[src], source"):
+            url = urlsplit(tag.get("href") or tag.get("src") or tag["srcset"])
             if url.scheme or url.netloc:
                 continue
             target = (path.parent / unquote(url.path)).resolve() if url.path else path
@@ -78,6 +91,8 @@ def faults(site: Path) -> list[str]:
 def main() -> None:
     write_readme()
     site, font = ROOT / "_docs", maths_font()
+    if not LUNR.exists():
+        sys.exit(f"make docs: the search needs lunr.js in {LUNR.parent} (on Debian, libjs-lunr)")
     with tempfile.TemporaryDirectory() as folder:  # nbdev writes into the project that it builds
         project = Path(folder)
         for name in ("nbs", *PACKAGE):
@@ -90,6 +105,7 @@ def main() -> None:
         shutil.rmtree(site, ignore_errors=True)
         shutil.copytree(project / "_docs", site)
         shutil.copytree(project / "downloads", site / "downloads")
+    add_search(site)
     for page in site.rglob("*.html"):
         finish(page)
     sys.exit("\n".join(faults(site)) or 0)

@@ -10,7 +10,7 @@ from pathlib import Path
 from entries import linked
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
-from readme import without_directives
+from readme import FROM_SOURCE, without_directives
 
 import nte_lit as nl
 
@@ -34,6 +34,16 @@ def offer(name: str, wheel: str) -> NotebookNode:
     colab = f"https://colab.research.google.com/github/{REPOSITORY}/blob/gh-pages/downloads/{name}"
     text += f" Or [open it in Colab]({colab}), where it installs the library by itself." * bool(REPOSITORY)
     return new_markdown_cell(f'::: {{.callout-tip appearance="simple"}}\n{text}\n:::')
+
+
+def install(wheel: str) -> str:
+    """The home page's way to install. Only a build that knows its repository can offer a clone."""
+    text = f'<a href="downloads/{wheel}" download>download the wheel</a>, and in its folder run:'
+    text += f"\n\n```sh\npip install {wheel}\n```"
+    if REPOSITORY:
+        clone = f"git clone https://github.com/{REPOSITORY} nte_lit && cd nte_lit"
+        text += f"\n\nOr take the source:\n\n```sh\n{clone}\n{FROM_SOURCE}\n```"
+    return text
 
 
 def _definition(source: str, node: ast.stmt, hidden: bool) -> str:

@@ -14,6 +14,9 @@ from nte_lit.training.results import read_json, read_results
 
 ROOT = Path(__file__).resolve().parents[2]
 RESULTS = ROOT / "nbs/results/stored"
+FROM_SOURCE = """pip install .
+make demo  # compare six methods on the digits, offline
+make test  # run every notebook"""
 
 
 @cache
@@ -122,6 +125,9 @@ def readme() -> tuple[str, bytes]:
     for cell in nbformat.read(ROOT / "nbs/index.ipynb", 4).cells:
         if cell.cell_type == "markdown":
             text = cell.source.replace("<!-- results -->", headlines())
+            text = text.replace(
+                "<!-- install -->", f"run this in the folder of this file:\n\n```sh\n{FROM_SOURCE}\n```"
+            )
             text = text.replace("`CHANGELOG.md`", "[The changelog](CHANGELOG.md)")
             blocks.append(re.sub(r"\]\((?=[\w/]+\.ipynb)", "](nbs/", text))
         elif "#| hide" not in cell.source:

@@ -26,6 +26,7 @@ _BY_MODULE = {
         "record": "KFR on ten permuted MNIST tasks, at FROMP's network and memory.",
         "record-ablations": "KFR without each of its parts, and rivals with its schedule or its stored bytes.",
         "record-split": "KFR on Split MNIST with 40 points a task, with a head per task and with one head.",
+        "streams": "The methods that need no boundaries, on blended MNIST tasks that are seen once.",
         "new-classes": "Every learner on intents that arrive in ten groups, with a linear head on MiniLM's features.",
         "new-classes-kfr": "What mends KFR on new classes: with a linear head, and with a hidden layer on unscaled features.",
     },

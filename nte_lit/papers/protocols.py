@@ -6,7 +6,7 @@
 __all__ = ['PINNED', 'NTE_MNIST', 'NTE_OPTIMISERS', 'CIFAR_MOMENTA', 'PERMUTED', 'SPLIT', 'FROMP_PERMUTED', 'FROMP_SPLIT',
            'KFR_PERMUTED', 'MINILM', 'INTENTS', 'PROTOCOLS', 'nte_drift', 'nte_seed_gradients', 'nte_momentum',
            'nte_width', 'nte_grid', 'nte_cifar', 'fromp_permuted_mnist', 'fromp_split_mnist', 'fromp_split_cifar',
-           'nte_defaults', 'fixed_experts', 'record', 'record_ablations', 'record_split', 'new_classes',
+           'nte_defaults', 'fixed_experts', 'record', 'record_ablations', 'record_split', 'streams', 'new_classes',
            'new_classes_kfr', 'experiments', 'perform']
 
 # %% ../../nbs/papers/02_protocols.ipynb #35d68ad2
@@ -190,6 +190,20 @@ def record_split(full: bool) -> list[Experiment]:
     }
     return _runs(SPLIT | {"epochs": 3, "schedule": "cosine", "n_memory": 40}, methods, 5)
 
+# %% ../../nbs/papers/02_protocols.ipynb #5254d973
+def streams(full: bool) -> list[Experiment]:
+    common = PERMUTED | {"tasks": 5, "epochs": 1, "batch_size": 32, "blend": 0.25, "boundaries": False, "n_memory": 500}
+    kinds = {
+        "permuted": ({"train_size": 10_000}, "nte:eta=0.1", "replay:strength=0.3"),
+        "new classes": ({"stream": "split", "scenario": "class"}, "nte:eta=0.03", "replay"),
+    }
+    runs = []
+    for kind, (stream, nte, replay) in kinds.items():
+        methods = {"sgd": "sgd:lr=0.3", "nte": nte, "two-signed": "two-signed:damping=0.01"}
+        methods |= {"replay": replay, "der++": "der++:tau=0.3"}
+        runs += _runs(common | stream, {f"{kind}: {name}": text for name, text in methods.items()}, 5 if full else 3)
+    return runs
+
 # %% ../../nbs/papers/02_protocols.ipynb #e51ae288
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 INTENTS = {"data": "banking77", "backbone": MINILM, "stream": "split", "scenario": "class", "tasks": 10}
@@ -236,7 +250,7 @@ PROTOCOLS: dict[str, Callable[[bool], list[Experiment]]] = {
         *(nte_drift, nte_seed_gradients, nte_momentum, nte_width, nte_grid, nte_cifar),
         *(fromp_permuted_mnist, fromp_split_mnist, fromp_split_cifar),
         *(nte_defaults, fixed_experts, record, record_ablations, record_split),
-        *(new_classes, new_classes_kfr),
+        *(streams, new_classes, new_classes_kfr),
     )
 }
 
