@@ -49,7 +49,7 @@ docs: $(VENV)/.dev
 	$(VENV)/bin/python .ci/docs/build.py
 
 browse: $(VENV)/.dev
-	$(VENV)/bin/python .ci/docs/browse.py
+	$(VENV)/bin/python .ci/docs/browse.py $(ARGS)
 
 peers: $(VENV)/.peers
 

@@ -29,6 +29,8 @@ website:
         contents:
           - guide/01_choosing.ipynb
           - guide/02_comparing.ipynb
+          - guide/07_streams.ipynb
+          - guide/08_long_runs.ipynb
           - guide/03_new_classes.ipynb
           - guide/04_language.ipynb
           - guide/05_own_method.ipynb

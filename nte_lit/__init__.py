@@ -8,7 +8,7 @@ Each name is imported when it is first used, so that `import nte_lit` loads noth
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 _NAMES_IN = {
     "classifier.classifier": "ExpertClassifier",

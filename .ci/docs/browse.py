@@ -1,4 +1,4 @@
-"""Open every page of the built site in Chromium, at a phone's width, and try its search."""
+"""Open every page of the built site at a phone's width, and try its search. The argument is chromium or firefox."""
 
 import shutil
 import sys
@@ -6,34 +6,14 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from threading import Thread
+from urllib.parse import parse_qs, urlsplit
 
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Page, Playwright, sync_playwright
 
-SITE = Path(__file__).resolve().parents[2] / "_docs"
+HERE = Path(__file__).resolve().parent
+SITE = HERE.parents[1] / "_docs"
 PHONE = {"width": 390, "height": 844}
-
-# What is wrong with the open page. Tables and code may scroll sideways, since their edges are shaded to show it.
-INSPECT = """async () => {
-  const faults = [], all = selector => [...document.querySelectorAll(selector)];
-  for (const pre of all("main pre:not(.help):not(details pre)"))
-    if (pre.innerText.trim().split("\\n").length > 60) faults.push("shows over 60 lines: " + pre.innerText.slice(0, 40));
-  all("details").forEach(details => details.open = true);
-  document.body.getBoundingClientRect();  // lays the page out, so that its fonts start to load
-  await document.fonts.ready;
-  if (document.documentElement.scrollWidth > innerWidth) faults.push("is wider than the screen");
-  for (const math of all("math")) {
-    const edge = Math.max(...[...math.querySelectorAll("mi, mn, mo, mtext")].map(e => e.getBoundingClientRect().right));
-    if (math.scrollWidth > math.clientWidth + 2 || (edge > innerWidth && !math.closest("table")))
-      faults.push("cuts off " + math.querySelector("annotation").textContent);
-  }
-  if (all("math").length && ![...document.fonts].some(font => font.family == "Maths" && font.status == "loaded"))
-    faults.push("has no font for its mathematics");
-  for (const image of all("main img")) {
-    if (!image.alt) faults.push("has an image without alt text");
-    if (image.closest("a")?.href != image.src) faults.push("has an image that cannot be enlarged");
-  }
-  return faults;
-}"""
+RESULTS = "() => [...document.querySelectorAll('.aa-Item a.search-result-link')].map(link => link.href)"
 
 
 class Quiet(SimpleHTTPRequestHandler):
@@ -41,39 +21,69 @@ class Quiet(SimpleHTTPRequestHandler):
         pass
 
 
+def open_browser(playwright: Playwright, name: str) -> Page:
+    program = shutil.which(name) or sys.exit(f"make browse: install {name} and put it on the PATH")
+    if name == "chromium":
+        return playwright.chromium.launch(executable_path=program).new_page(viewport=PHONE)
+    plain = dict.fromkeys(["color_scheme", "reduced_motion", "forced_colors", "contrast"], "null")  # it emulates none
+    return playwright.firefox.launch(channel="moz-firefox", executable_path=program).new_page(viewport=PHONE, **plain)
+
+
 def page_faults(page: Page, address: str) -> list[str]:
     found, seen = [], []
+    inspect = (HERE / "inspect.js").read_text(encoding="utf-8")
     page.on("pageerror", lambda error: seen.append(f"throws {error.message}"))
     page.route(lambda url: not url.startswith(address), lambda r: (seen.append(f"needs {r.request.url}"), r.abort()))
     for name in sorted(path.relative_to(SITE).as_posix() for path in SITE.rglob("*.html")):
         page.goto(address + name)
-        found += [f"{name} {fault}" for fault in page.evaluate(INSPECT) + seen]
+        found += [f"{name} {fault}" for fault in page.evaluate(inspect) + seen]
         seen.clear()
     return found
 
 
+def search(page: Page, query: str) -> list[str]:
+    """The pages that the search box lists, in order. Each link carries the query that found it."""
+    page.fill("input.aa-Input", query)
+    for _ in range(100):
+        links = [urlsplit(link) for link in page.evaluate(RESULTS)]
+        if links and parse_qs(links[0].query).get("q") == [query]:
+            return list(dict.fromkeys(link.path[1:].removesuffix(".html") for link in links))
+        page.wait_for_timeout(100)
+    return []
+
+
 def search_faults(page: Page, address: str) -> list[str]:
-    """Each public name's entry must be the first result for that name."""
+    """A public name must find its entry first, and each of the queries its page among the first three."""
     page.set_viewport_size({"width": 1400, "height": 900})
     page.goto(address + "index.html")
+    cases = [(path.stem, [f"reference/api/{path.stem}"], 1) for path in sorted(SITE.glob("reference/api/*.html"))]
+    for line in (HERE / "queries.txt").read_text(encoding="utf-8").splitlines()[1:]:
+        query, wanted = line.split(": ")
+        cases.append((query, wanted.split(), 3))
     found = []
-    for name in sorted(path.stem for path in SITE.glob("reference/api/*.html")):
-        page.fill("input.aa-Input", name)
-        first = page.wait_for_selector(f".aa-Item:first-child a[href*='q={name}']").get_attribute("href") or ""
-        found += [f"a search for {name} finds {first} first"] * (f"reference/api/{name}.html" not in first)
+    for query, wanted, n in cases:
+        first = search(page, query)[:n]
+        if not set(first) & set(wanted):
+            found.append(f"a search for {query!r} finds {first}")
     return found
 
 
-def main() -> None:
+def install_faults(page: Page, address: str) -> list[str]:
+    """The home page's first way to install must be a file that the site has."""
+    page.goto(address + "index.html")
+    link = page.locator("#install p a").first.get_attribute("href") or ""
+    return [] if link.endswith(".whl") and (SITE / link).is_file() else ["the home page offers no wheel"]
+
+
+def main(browser: str = "chromium") -> None:
     server = ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=SITE))
     Thread(target=server.serve_forever, daemon=True).start()
     address = f"http://127.0.0.1:{server.server_port}/"
     with sync_playwright() as playwright:
-        chromium = shutil.which("chromium") or sys.exit("make browse: install Chromium and put it on the PATH")
-        page = playwright.chromium.launch(executable_path=chromium).new_page(viewport=PHONE)
-        found = page_faults(page, address) + search_faults(page, address)
+        page = open_browser(playwright, browser)
+        found = [fault for check in (page_faults, search_faults, install_faults) for fault in check(page, address)]
     sys.exit("\n".join(found) or 0)
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])

@@ -3,6 +3,7 @@
 On GitHub, the tutorials also get Colab links and an install line for the repository that this runs in.
 """
 
+import json
 import re
 import shutil
 import subprocess
@@ -47,16 +48,21 @@ def prepare(nbs: Path, downloads: Path) -> None:
     entries.write(nbs / "reference/api")
 
 
-def finish(page: Path) -> None:
-    """Fit the page to a phone, and put the space after "log" that Chromium leaves out."""
+def finish(page: Path) -> str:
+    """Fit the page to a phone, and put the space after "log" that Chromium leaves out. Gives its subtitle."""
     parsed = BeautifulSoup(page.read_text(encoding="utf-8"), "html.parser")
     phone.fit(parsed, page.parent)
     text = str(parsed)
     page.write_text(text.replace("<mo>\u2061</mo>", '<mo lspace="0" rspace="0.17em">\u2061</mo>'), encoding="utf-8")
+    return " ".join(tag.get_text() for tag in parsed.select("header .description"))
 
 
-def add_search(site: Path) -> None:
+def add_search(site: Path, subtitles: dict[str, str]) -> None:
     """Quarto's search box stays, and its engine, which matches a query as one phrase, gives way to lunr."""
+    sections = json.loads((site / "search.json").read_text(encoding="utf-8"))
+    for section in sections:
+        section["subtitle"] = subtitles.get(section["href"], "")  # which Quarto leaves out
+    (site / "search.json").write_text(json.dumps(sections), encoding="utf-8")
     (engine,) = site.glob("site_libs/quarto-search/fuse.min.js")
     scripts = (LUNR, Path(__file__).with_name("search.js"))
     engine.write_text("\n".join(script.read_text(encoding="utf-8") for script in scripts), encoding="utf-8")
@@ -105,9 +111,7 @@ def main() -> None:
         shutil.rmtree(site, ignore_errors=True)
         shutil.copytree(project / "_docs", site)
         shutil.copytree(project / "downloads", site / "downloads")
-    add_search(site)
-    for page in site.rglob("*.html"):
-        finish(page)
+    add_search(site, {page.relative_to(site).as_posix(): finish(page) for page in site.rglob("*.html")})
     sys.exit("\n".join(faults(site)) or 0)
 
 

@@ -120,11 +120,11 @@ def index() -> str:
 
 
 def command_help() -> str:
-    os.environ["COLUMNS"] = "100"
+    os.environ["COLUMNS"] = "10000"  # the page wraps the lines itself
     parts = []
     for command in COMMANDS:
         with redirect_stdout(StringIO()) as text, suppress(SystemExit):
             parse([command, "--help"])
-        paragraphs = text.getvalue().strip().split("\n\n")
+        paragraphs = re.sub(r"(?<=\S) {2,}|\n {10,}", "\n      ", text.getvalue().strip()).split("\n\n")
         parts += [f"## nte-lit {command}", *(f"```{{.text .help}}\n{paragraph}\n```" for paragraph in paragraphs)]
     return "\n\n".join(parts)

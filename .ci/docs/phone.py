@@ -10,6 +10,7 @@ from PIL import Image, ImageOps
 
 NARROW = "(max-width: 768px)"
 WIDEST_FIGURE = 950  # pixels at 200 dpi; a phone shows 9-point text in such a figure at 9 px
+BREAKS = r"(?<=\w{2}[(\[/])(?=\w{2})|(?<=[\w)]{4}\.)(?=[^\W\d])|(?<=\)\.)"  # where a chain of names may wrap
 LINE = 46  # characters of a table that fit on a phone
 
 
@@ -72,6 +73,8 @@ def fit_table(table: Tag) -> None:
     for row in rows[1:]:
         for heading, cell in zip(rows[0], row):
             cell["data-label"] = _label(heading)
+            if not cell.get_text().strip():
+                cell["class"] = "empty"
 
 
 def _label(heading: Tag) -> str:
@@ -90,9 +93,9 @@ def _fit_line(page: BeautifulSoup, line: Tag) -> None:
         strings[0].replace_with(page.new_tag("span", attrs={"class": "indent"}, string=" " * indent), rest)
         strings[0] = rest
     for string in filter(None, strings):
-        parts = [part for part in re.split(r"(?<=[(\[{=/])|(?<=\D\.)(?=[^\W\d])", string) if part]
+        parts = [part for part in re.split(BREAKS, string) if part]
         marked = [each for part in parts for each in (page.new_tag("wbr"), part)][1:]
-        string.replace_with(*marked, *([page.new_tag("wbr")] if string.endswith(("(", "[", "=")) else []))
+        string.replace_with(*marked, *([page.new_tag("wbr")] if re.search(r"\w\($", string) else []))
 
 
 def fit_code(page: BeautifulSoup, code: Tag) -> None:
@@ -101,12 +104,9 @@ def fit_code(page: BeautifulSoup, code: Tag) -> None:
         texts = code.get_text().rstrip("\n").split("\n")
         code.clear()
         for text in texts:
-            code.append(page.new_tag("span", string=text))
-    for between in code.find_all(string=True, recursive=False):
-        between.extract()
+            code.extend([page.new_tag("span", string=text), "\n"])
     for line in code.find_all("span", recursive=False):
         _fit_line(page, line)
-        line.append("\n")
 
 
 def fit(page: BeautifulSoup, folder: Path) -> None:

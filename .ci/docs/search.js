@@ -21,7 +21,7 @@
       this.b(0.4);
       for (const [id, parts] of pages) {
         const joined = key => parts.map(part => part[key]).join(" ");
-        this.add({ id, title: parts[0].title, headings: joined("section"), text: joined("text") });
+        this.add({ id, title: `${parts[0].title} ${joined("subtitle")}`, headings: joined("section"), text: joined("text") });
       }
     });
     return { pages, index };

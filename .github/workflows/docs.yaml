@@ -12,7 +12,7 @@ jobs:
         with:
           python-version: "3.11"
       - uses: quarto-dev/quarto-actions/setup@v2
-      - run: sudo apt-get update && sudo apt-get install -y fonts-lmodern
+      - run: sudo apt-get update && sudo apt-get install -y fonts-lmodern libjs-lunr
       - run: make docs
       - if: github.event_name == 'push' && github.ref == 'refs/heads/main'
         uses: peaceiris/actions-gh-pages@v4
