@@ -2751,6 +2751,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                   'nte_lit/learners/learner.py'),
                                           'nte_lit.learners.learner._mean_loss': ( 'learners/learner.html#_mean_loss',
                                                                                    'nte_lit/learners/learner.py'),
+                                          'nte_lit.learners.learner._prediction': ( 'learners/learner.html#_prediction',
+                                                                                    'nte_lit/learners/learner.py'),
                                           'nte_lit.learners.learner._start': ( 'learners/learner.html#_start',
                                                                                'nte_lit/learners/learner.py'),
                                           'nte_lit.learners.learner.checked_batch': ( 'learners/learner.html#checked_batch',

@@ -134,7 +134,7 @@ def _declared(saved: Stored, present: Stored, declares: bool) -> Stored:
 # %% ../../nbs/core/12_migrations.ipynb #e5f522ac
 FORMER_DEFAULTS = [*IMPLIED_SETTINGS.items(), ("eta", 0.01), ("n_memory", 200), ("strength", 1.0)]
 FORMER_DEFAULTS += [("select", "sampled"), ("select", "memorable")]  # KFR's and FROMP's
-IMPLIED_BY_RUNS = {"likelihood": "{'name': 'categorical'}", "first_epochs": None, "unmasked": None}
+IMPLIED_BY_RUNS: Stored = {"likelihood": "{'name': 'categorical'}", "first_epochs": None, "unmasked": None}
 IMPLIED_BY_RUNS |= {"boundaries": True, "patience": None}
 
 

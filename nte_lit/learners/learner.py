@@ -63,6 +63,10 @@ def _mean_loss(learner: "Learner", x: Inputs, y: Any, likelihood: Likelihood) ->
         f = likelihood.read(outputs_of(model, to_model(x, model), parallel=True, per_token=likelihood.per_token))
     return likelihood.mean_loss(f, likelihood.targets(y, f))
 
+
+def _prediction(model: nn.Module, x: Inputs, likelihood: Likelihood) -> Tensor:
+    return likelihood.predict(likelihood.read(infer(model, x, likelihood.per_token)))
+
 # %% ../../nbs/learners/00_learner.ipynb #2abc0d16
 def _start(learner: Any, model: nn.Module) -> None:
     learner.model = model
@@ -157,13 +161,11 @@ class Learner(Parts):
 
     def predict(self, x: Inputs, classes: Classes = None) -> Tensor:
         "The prediction for inputs `x`, shaped as the outputs, in eval mode. Outputs outside `classes` get zero."
-        f = self.likelihood.read(infer(self.model, x, self.likelihood.per_token))
-        return self.likelihood.restricted(classes).predict(f)
+        return _prediction(self.model, x, self.likelihood.restricted(classes))
 
     def begin_task(self, data: Any, classes: Classes = None) -> None:
         "Announce a task that `end_task` will close: its training `data`, and its active `classes`. VCL needs this."
-        self.announcement.likelihood = self.likelihood.restricted(classes)
-        self.announcement.begun_at = self.steps
+        self.announcement = Announcement(self.likelihood.restricted(classes), begun_at=self.steps)
 
     def end_task(self, data: Any, classes: Classes = None) -> None:
         "Close a task, given its training `data` and its active `classes`. Every method but SGD and Adam then holds BatchNorm."

@@ -126,8 +126,10 @@ def rehearse(
     "The mean error of `n` points, with these weights on their `targets` and on their stored `outputs`."
     storing = learner.likelihood.storing
     drawn = list(memory.sample(n, derive_seed(seed, learner.steps, draw))) if targets or outputs else []
+    if not learner.likelihood.per_token:  # one pass for all that fit together
+        drawn = reduce(appended, drawn[1:], drawn[:1])
     errors = []
-    for points in drawn if learner.likelihood.per_token else reduce(appended, drawn, []):
+    for points in drawn:
         points = points.widened(memory.present(learner))
         f = points.recall(learner.model, learner.likelihood)
         terms = [outputs * storing.divergences(f, points.y, points.outputs)] if outputs else []

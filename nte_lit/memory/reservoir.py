@@ -82,8 +82,8 @@ class Reservoir(Memory):
         alive = _survivors(n_held, self.n_seen, len(y), learner.config.n_memory, seed)
         recent = self.recent
         if alive is not None and len(y):
-            new = as_points(learner.model, *take((x, y), alive[alive >= n_held] - n_held), likelihood, outputs)
-            recent = [*_only(recent, alive), new]
+            inputs, targets = take((x, y), alive[alive >= n_held] - n_held)
+            recent = [*_only(recent, alive), as_points(learner.model, inputs, targets, likelihood, outputs)]
             recent = recent if likelihood.per_token else _regrouped(recent)
         return replace(self, recent=recent, n_seen=self.n_seen + len(y))
 

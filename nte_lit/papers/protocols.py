@@ -193,7 +193,7 @@ def record_split(full: bool) -> list[Experiment]:
 # %% ../../nbs/papers/02_protocols.ipynb #5254d973
 def streams(full: bool) -> list[Experiment]:
     common = PERMUTED | {"tasks": 5, "epochs": 1, "batch_size": 32, "blend": 0.25, "boundaries": False, "n_memory": 500}
-    kinds = {
+    kinds: dict[str, tuple[dict[str, Any], str, str]] = {
         "permuted": ({"train_size": 10_000}, "nte:eta=0.1", "replay:strength=0.3"),
         "new classes": ({"stream": "split", "scenario": "class"}, "nte:eta=0.03", "replay"),
     }

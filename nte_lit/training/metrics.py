@@ -94,7 +94,7 @@ class Result:
         "The entry of this run in results.json."
         metrics = {name: getattr(self, name) for name in ("average_accuracy", "backward_transfer", "forgetting")}
         entry = {"method": self.method, **metrics, **map_tensors(Tensor.tolist, vars(self))}
-        unsaid = [("metric", "accuracy"), ("rmse", None), ("unmasked", None), ("validation", [])]
+        unsaid: list[tuple[str, Any]] = [("metric", "accuracy"), ("rmse", None), ("unmasked", None), ("validation", [])]
         return dict(item for item in entry.items() if item not in unsaid)
 
     @classmethod
