@@ -68,7 +68,9 @@ def _prediction(model: nn.Module, x: Inputs, likelihood: Likelihood) -> Tensor:
     return likelihood.predict(likelihood.read(infer(model, x, likelihood.per_token)))
 
 # %% ../../nbs/learners/00_learner.ipynb #2abc0d16
-def _start(learner: Any, model: nn.Module) -> None:
+def _start(learner: Any, model: nn.Module, likelihood: str | Likelihood, batch_norm: str) -> None:
+    learner.likelihood = likelihood
+    learner.batch_norm = batch_norm
     learner.model = model
     learner.steps = 0
     learner.binding = Binding.of(model)
@@ -127,9 +129,7 @@ class Learner(Parts):
     def __init__(
         self, model: nn.Module, likelihood: str | Likelihood = "categorical", *, batch_norm: str = "held"
     ) -> None:
-        self.likelihood = likelihood  # type: ignore[assignment]
-        self.batch_norm = batch_norm
-        _start(self, model)
+        _start(self, model, likelihood, batch_norm)
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)

@@ -17,6 +17,7 @@ from ..core.seeds import derive_seed
 from ..inputs.examples import Examples
 from ..learners.descent import Descent
 from ..learners.learner import checked_batch, reads_first
+from ..learners.own_loop import when_backpropagated
 from ..learners.settings import Settings, setting
 from ..likelihoods.base import Likelihood
 from ..memory.choosing import choose
@@ -59,8 +60,8 @@ class Rehearsing(Descent):
 
     def mean_loss(self, x: Inputs, y: Any = None, classes: Classes = None) -> Tensor:
         loss = super().mean_loss(x, y, classes)
-        if loss.requires_grad and not self.in_step:  # a loss that is only logged shows nothing
-            loss.register_hook(lambda _: self.observe(x, y, classes))
+        if not self.in_step:  # a loss that is only logged shows nothing
+            when_backpropagated(loss, lambda: self.observe(x, y, classes))
         return loss
 
     def penalty(self) -> Tensor:
