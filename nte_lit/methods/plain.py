@@ -24,6 +24,7 @@ class _Plain(Descent):
 
     @property
     def needs_boundaries(self) -> bool:  # type: ignore[override]
+        """Whether it must be told where tasks end, which is so only with `reset`."""
         return self.reset
 
     def end_task(self, data: Any, classes: Classes = None) -> None:
