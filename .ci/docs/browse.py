@@ -71,8 +71,8 @@ def search_faults(page: Page, address: str) -> list[str]:
 def install_faults(page: Page, address: str) -> list[str]:
     """The home page's first way to install must be a file that the site has."""
     page.goto(address + "index.html")
-    link = page.locator("#install p a").first.get_attribute("href") or ""
-    return [] if link.endswith(".whl") and (SITE / link).is_file() else ["the home page offers no wheel"]
+    link = page.locator("#install p a").first.evaluate("link => link.pathname")
+    return [] if link.endswith(".whl") and (SITE / link[1:]).is_file() else ["the home page offers no wheel"]
 
 
 def main(browser: str = "chromium") -> None:

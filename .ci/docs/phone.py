@@ -10,7 +10,9 @@ from PIL import Image, ImageOps
 
 NARROW = "(max-width: 768px)"
 WIDEST_FIGURE = 950  # pixels at 200 dpi; a phone shows 9-point text in such a figure at 9 px
-BREAKS = r"(?<=\w{2}[(\[/])(?=\w{2})|(?<=[\w)]{4}\.)(?=[^\W\d])|(?<=\)\.)"  # where a chain of names may wrap
+BREAKS = r"(?<=\w\()(?![)\s])|(?<=\w{2}[\[/])(?=\w{2})|(?<=[\w)]{4}\.)(?=[^\W\d])|(?<=\)\.)"  # where code may wrap
+LAST_RESORTS = r"(?<=[(\[{/|,:=])(?=[\w\"'*])|(?<=\D\.)(?=\w)|(?<=\\n)"  # and where, in what is still too long
+LONGEST_PIECE = 24  # characters
 LINE = 46  # characters of a table that fit on a phone
 
 
@@ -59,26 +61,42 @@ def fit_figure(page: BeautifulSoup, image: Tag, folder: Path) -> None:
     picture.wrap(page.new_tag("a", attrs={"href": source.as_posix(), "class": "picture", "style": style}))
 
 
+def _narrowest(cell: Tag) -> float:
+    """The width, in characters, of the cell's longest part that cannot wrap. Code and mathematics are set wider."""
+    words = [len(word) for word in _shown(cell).split()]
+    names = [1.15 * len(word) for code in cell.select("code") for word in code.get_text().split()]
+    formulas = [1.7 * len(_shown(math)) for math in cell.select("math")]
+    return max(words + names + formulas, default=0)
+
+
 def fit_table(table: Tag) -> None:
     """A table whose columns cannot stand side by side becomes a list of rows, with a label on each cell."""
     rows = [row.select("th, td") for row in table.select("tr")]
     needed = 0
     for column in zip(*rows):
         texts = [cell.get_text().strip() for cell in column]
-        longest_word = max(map(len, " ".join(texts).split()), default=0)
-        needed += 2 + max(longest_word, min(18, max(map(len, texts[1:]), default=0)))
+        needed += 2 + max(*map(_narrowest, column), min(18, max(map(len, texts[1:]), default=0)))
     if needed <= LINE:
         return
     table["class"] = [*table.get("class", []), "stacked"]
     for row in rows[1:]:
         for heading, cell in zip(rows[0], row):
-            cell["data-label"] = _label(heading)
+            cell["data-label"] = _shown(heading)
             if not cell.get_text().strip():
                 cell["class"] = "empty"
 
 
-def _label(heading: Tag) -> str:
-    return "".join(text for text in heading.find_all(string=True) if text.parent.name != "annotation").strip()
+def _shown(tag: Tag) -> str:
+    return "".join(text for text in tag.find_all(string=True) if text.parent.name != "annotation").strip()
+
+
+def _wrapping_places(text: str) -> list[int]:
+    places = [found.start() for found in re.finditer(BREAKS, text)]
+    spaces = [found.end() for found in re.finditer(r"\s+", text)]
+    for start, end in pairwise(sorted({0, *places, *spaces, len(text)})):
+        if len(text[start:end].strip()) > LONGEST_PIECE:
+            places += [start + found.start() for found in re.finditer(LAST_RESORTS, text[start:end])]
+    return sorted(set(places))
 
 
 def _fit_line(page: BeautifulSoup, line: Tag) -> None:
@@ -87,15 +105,18 @@ def _fit_line(page: BeautifulSoup, line: Tag) -> None:
     indent = len(text) - len(text.lstrip(" "))
     line["class"] = "line"
     strings = line.find_all(string=True)
+    start = 0
     if indent and len(strings[0]) >= indent:
         line["style"] = f"--indent: {indent}"
         rest = page.new_string(strings[0][indent:])
         strings[0].replace_with(page.new_tag("span", attrs={"class": "indent"}, string=" " * indent), rest)
-        strings[0] = rest
-    for string in filter(None, strings):
-        parts = [part for part in re.split(BREAKS, string) if part]
-        marked = [each for part in parts for each in (page.new_tag("wbr"), part)][1:]
-        string.replace_with(*marked, *([page.new_tag("wbr")] if re.search(r"\w\($", string) else []))
+        strings[0], start = rest, indent
+    places = _wrapping_places(text)
+    for string in strings:
+        end = start + len(string)
+        cuts = [start, *(place for place in places if start <= place < end), end]
+        string.replace_with(*[each for a, b in pairwise(cuts) for each in (page.new_tag("wbr"), text[a:b])][1:])
+        start = end
 
 
 def fit_code(page: BeautifulSoup, code: Tag) -> None:

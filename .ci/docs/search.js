@@ -5,6 +5,7 @@
 
   // Pages for users come before the machinery, whose weight is 1.
   const WEIGHTS = { tutorials: 2.6, guide: 2.6, course: 2.4, "index.html": 1.8, reference: 1.7, results: 1.5 };
+  WEIGHTS["papers/benchmark.html"] = WEIGHTS.guide; // the page on speed
   const ASKING = new Set("how can use using want need".split(" "));
   lunr.tokenizer.separator = /[^\p{L}\p{N}]/u;
 
@@ -48,7 +49,7 @@
       page.stems.push(Object.keys(hit.matchData.metadata)[0]);
       found.set(hit.ref, page);
     }
-    const score = page => page.sum * page.stems.length * (WEIGHTS[page.href.split("/")[0]] ?? 1);
+    const score = page => page.sum * page.stems.length * (WEIGHTS[page.href] ?? WEIGHTS[page.href.split("/")[0]] ?? 1);
     return [...found.values()].sort((a, b) => score(b) - score(a));
   }
 
