@@ -51,7 +51,7 @@ def _kept(name: str) -> str:
 
 def _speeds(case: str) -> tuple[str, str]:
     rows = [row for row in _stored("benchmark")["rows"] if row["case"] == case]
-    ratio = {row["contender"].split(",")[0]: row["ratio"] for row in rows}
+    ratio = {row["contender"].removesuffix(", evidence only"): row["ratio"] for row in rows}
     return (
         f"{ratio['NTE step']:.1f} ×",
         f"With `torch.func.vmap`, {ratio['vmap']:.0f} ×; Opacus, {ratio['Opacus']:.0f} ×",
