@@ -21,7 +21,8 @@ async () => {
 
   for (const math of all("math")) {
     const edge = Math.max(...[...math.querySelectorAll("mi, mn, mo, mtext")].map(e => e.getBoundingClientRect().right));
-    if (overflows(math) || edge > innerWidth) faults.push("cuts off " + math.querySelector("annotation").textContent);
+    const scrolls = math.getAttribute("display") == "block" && overflows(math); // Firefox gives inline ones no width
+    if (scrolls || edge > innerWidth) faults.push("cuts off " + math.querySelector("annotation").textContent);
   }
   if (all("math").length && ![...document.fonts].some(font => font.family.includes("Maths") && font.status == "loaded"))
     faults.push("has no font for its mathematics");

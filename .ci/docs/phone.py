@@ -10,13 +10,11 @@ from PIL import Image, ImageOps
 
 NARROW = "(max-width: 768px)"
 WIDEST_FIGURE = 950  # pixels at 200 dpi; a phone shows 9-point text in such a figure at 9 px
-LINE = 46  # characters of a table that fit on a phone
+LINE = 42  # characters of a table that fit on a phone
 
 # Where code may wrap, and where else in a piece that is still too long.
 BREAKS = r"(?<=\w\()(?![)\s])|(?<=\w{2}[\[/])(?=\w{2})|(?<=[\w)]{4}\.)(?=[^\W\d])|(?<=\)\.)"
-LAST_RESORTS = (
-    r"(?<=[(\[{/|,:=])(?=[\w\"'*])|(?<=\D\.)(?=\w)|(?<=\))(?=\()|(?<=\\n)"
-)
+LAST_RESORTS = r"(?<=[(\[{/|,:=])(?=[\w\"'*])|(?<=\D\.)(?=\w)|(?<=\))(?=\()|(?<=\\n)"
 LONGEST_PIECE = 24  # characters
 
 
