@@ -26,7 +26,7 @@ from . import workers
 from .evidence import Evidence
 from .experts import TangentEnsemble, ensemble_from
 from .posterior import BITS, Posterior, normalisation_gains, starting_point
-from .rate import AUTHORS_ETA, BACK_OFF, RECOVERY, room_for, temper
+from .rate import AUTHORS_ETA, BACK_OFF, RECOVERY, caution, room_for, temper
 from .shared import DISTRIBUTED, FixedExperts, Weigher, warn_of_floor
 from .state import Keeper, NTEState, Tally, update_statistics
 from .sums import Summands, write_logs
@@ -172,7 +172,7 @@ def _learn(nte: "NTE", batches: Tally, eta: float, fused: bool = False) -> None:
     if not fused:
         keeper.add(batches, nte.config.beta)
     if _adapts(nte):
-        temper(keeper.posterior, keeper.spare, batches.room, nte.config.beta)
+        temper(keeper.posterior, keeper.spare, batches.room * caution(batches.n_examples), nte.config.beta)
         nte._next_eta = min(AUTHORS_ETA, eta * RECOVERY)
     keeper.advance(nte.binding.parameters, nte.config.clip)
     keeper.pending = None
